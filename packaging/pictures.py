@@ -11,6 +11,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QSettings, QSize, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
+from workbench.core import palette
 from workbench.files import gallery
 from workbench.files.project import Project
 from workbench.gui import theme
@@ -64,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ids", nargs="*")
     parser.add_argument("--window", nargs=2, metavar=("WIDTHxHEIGHT", "OUT"))
-    parser.add_argument("--theme", choices=list(theme.THEMES), default="light", help="for --window")
+    parser.add_argument("--theme", choices=list(palette.THEMES), default="light", help="for --window")
     options = parser.parse_args()
 
     app = Application()
@@ -81,7 +82,7 @@ def main() -> None:
             window.grab().save(options.window[1])
         for name in [] if options.window else options.ids or gallery.ids():
             play(window, name)
-            for look in theme.THEMES:
+            for look in palette.THEMES:
                 window.choose_theme(look)
                 window.show_bench()
                 settle()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 from tests.gui.conftest import PATIENCE
 from tests.support import experiment, played
+from workbench.core import palette
 from workbench.core.experiment import Edit
 from workbench.engine import compiler
 from workbench.files import gallery
@@ -252,7 +253,7 @@ def test_the_dark_theme_keeps_the_run(window, show, settle):
     show(OCHS, 30)
     window.menus.themes["dark"].trigger()
     assert settle().step == 30
-    assert theme.current() is theme.DARK
+    assert theme.current() is palette.DARK
     assert pixels_of(window.workspace.board.cards["Choices"].plot, "paper") > 10_000
 
 

@@ -13,10 +13,11 @@ from PySide6.QtCore import QThread, Signal
 
 from workbench.core.errors import InputError
 from workbench.engine.compiler import load_numba
+from workbench.engine.glimpse import Glimpse
 from workbench.engine.precompile import start_compiling
 from workbench.engine.run import Run
 from workbench.files.project import Page
-from workbench.gui.pacer import Glimpse, Pacer
+from workbench.gui.pacer import Pacer
 
 T = TypeVar("T")
 IDLE_SECONDS = 0.25

@@ -23,28 +23,29 @@ class Menus:
         self.needing_a_bench: list[QAction] = []
         bar, files, document = window.menuBar(), window.files, window.document
 
-        menu = bar.addMenu("&File")
-        self._add(menu, "&New experiment", window.new_experiment, Key.New)
-        self._add(menu, "New &project", files.new_project, "Ctrl+Shift+N")
-        self._add(menu, "&Open…", files.open_dialog, Key.Open)
-        self._add(menu, "Open a ta&ble…", files.open_table_dialog, "Ctrl+Shift+T")
+        menu = self.file = bar.addMenu("&File")
+        self.add(menu, "&New experiment", window.new_experiment, Key.New)
+        self.add(menu, "New &project", files.new_project, "Ctrl+Shift+N")
+        self.add(menu, "&Open…", files.open_dialog, Key.Open)
+        self.add(menu, "Open a ta&ble…", files.open_table_dialog, "Ctrl+Shift+T")
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(partial(files.fill_recent_menu, self.recent))
         menu.addSeparator()
-        self.save = self._add(menu, "&Save", files.save, Key.Save)
-        self._add(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
+        self.save = self.add(menu, "&Save", files.save, Key.Save)
+        self.add(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
+        self.export = menu.addMenu("&Export")
         self.needing_a_bench += [
-            self._add(menu, "&Export results as CSV…", partial(files.export, "csv"), "Ctrl+E"),
-            self._add(menu, "Export single seats' series as CSV…", partial(files.export, "csv", True)),
-            self._add(menu, "Export pre&dictions as CSV…", files.export_predictions),
-            self._add(menu, "Export experiment as &TOML…", partial(files.export, "toml"), "Ctrl+Shift+E"),
+            self.add(self.export, "&Results as CSV…", partial(files.export, "csv"), "Ctrl+E"),
+            self.add(self.export, "&Single seats' series as CSV…", partial(files.export, "csv", True)),
+            self.add(self.export, "Pre&dictions as CSV…", files.export_predictions),
+            self.add(self.export, "Experiment as &TOML…", partial(files.export, "toml"), "Ctrl+Shift+E"),
         ]
         menu.addSeparator()
-        close = self._add(menu, "&Close experiment", lambda: window.close_bench(document.active), "Ctrl+W")
+        close = self.add(menu, "&Close experiment", lambda: window.close_bench(document.active), "Ctrl+W")
         self.needing_a_bench.append(close)
-        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+        self.add(menu, "&Quit", window.close, "Ctrl+Q")
 
-        menu = bar.addMenu("&Edit")
+        menu = self.edit = bar.addMenu("&Edit")
         self.undo, self.redo = (
             document.undo.createUndoAction(menu, "&Undo"),
             document.undo.createRedoAction(menu, "&Redo"),
@@ -53,20 +54,23 @@ class Menus:
         self.redo.setShortcuts(Key.Redo)
         menu.addActions([self.undo, self.redo])
         menu.addSeparator()
-        self.preview = self._add(menu, "&Table's columns and split…", files.tables.preview, "Ctrl+T")
+        self.preview = self.add(menu, "&Table's columns and split…", files.tables.preview, "Ctrl+T")
         self.needing_a_bench.append(self.preview)
 
-        menu = bar.addMenu("&Run")
-        self.run = self._on_bench(
+        menu = self.running = bar.addMenu("&Run")
+        self.run = self.on_bench(
             menu, "&Run or pause", lambda bench: bench.pause() if bench.running else bench.run(), "Ctrl+Return"
         )
-        self.step = self._on_bench(menu, "&Step", Bench.step_once, "Ctrl+.")
-        self.part = self._on_bench(menu, "&Part of a step", Bench.step_a_part, "Ctrl+,")
-        self.reset = self._on_bench(menu, "Rese&t", Bench.reset, "Ctrl+R")
+        self.step = self.on_bench(menu, "&Step", Bench.step_once, "Ctrl+.")
+        self.part = self.on_bench(menu, "&Part of a step", Bench.step_a_part, "Ctrl+,")
+        self.reset = self.on_bench(menu, "Rese&t", Bench.reset, "Ctrl+R")
 
-        menu = bar.addMenu("&View")
-        self._add(menu, "&Gallery", window.show_gallery, "Ctrl+G")
-        self._add(menu, "&Next experiment", window.next_bench, "Ctrl+Tab")
+        self.study = bar.addMenu("&Study")
+        self.present = bar.addMenu("&Present")
+
+        menu = self.view = bar.addMenu("&View")
+        self.add(menu, "&Gallery", window.show_gallery, "Ctrl+G")
+        self.add(menu, "&Next experiment", window.next_bench, "Ctrl+Tab")
         views = menu.addMenu("&Views")
         views.aboutToShow.connect(lambda: window.workspace.fill_views_menu(views) if window.workspace else None)
         self.needing_a_bench.append(views.menuAction())
@@ -76,19 +80,21 @@ class Menus:
         menu.addSeparator()
         self.themes, group = {}, QActionGroup(menu)
         for name, text in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
-            self.themes[name] = group.addAction(self._add(menu, text, partial(window.choose_theme, name)))
+            self.themes[name] = group.addAction(self.add(menu, text, partial(window.choose_theme, name)))
             self.themes[name].setCheckable(True)
 
-        self._add(bar.addMenu("&Help"), "&About Learning Workbench", self._about)
+        self.help = bar.addMenu("&Help")
+        self.add(self.help, "&About Learning Workbench", self._about)
 
-    def _add(self, menu: QMenu, text: str, act: Callable[[], Any], keys: Key | str = "") -> QAction:
+    def add(self, menu: QMenu, text: str, act: Callable[[], Any], keys: Key | str = "") -> QAction:
         action = menu.addAction(text)
         action.setShortcut(QKeySequence(keys))
         action.triggered.connect(lambda: act())
         return action
 
-    def _on_bench(self, menu: QMenu, text: str, act: Callable[[Bench], None], keys: str) -> QAction:
-        action = self._add(menu, text, lambda: act(bench) if (bench := self._window.document.bench) else None, keys)
+    def on_bench(self, menu: QMenu, text: str, act: Callable[[Bench], object], keys: str = "") -> QAction:
+        """An action on the experiment that is on show."""
+        action = self.add(menu, text, lambda: act(bench) if (bench := self._window.document.bench) else None, keys)
         self.needing_a_bench.append(action)
         return action
 

@@ -1,34 +1,13 @@
 """Advances a page's runs side by side, at a pace, and describes them for the window. It needs no Qt."""
 
 import time
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from workbench.core.experiment import Edit, Experiment
-from workbench.engine.batch import State
-from workbench.engine.outline import Outline
-from workbench.engine.recording import Band, Summary
+from workbench.engine.glimpse import Glimpse, Onlooker
 from workbench.engine.run import CHUNK_SECONDS, Run
 
 NO_END = 2**62
 SHORTEST_REST = 0.008
-
-
-@dataclass(frozen=True)
-class Glimpse:
-    """A copy of what the window shows of one run."""
-
-    name: str
-    step: int
-    part: int
-    current: Experiment
-    edits: list[Edit]
-    state: State | None
-    """The first replicate, for the run that the pictures show."""
-    bands: tuple[Band, Band]
-    """The series of all replicates, and those of single seats."""
-    summary: Summary
-    diverged: str
 
 
 class Pacer:
@@ -42,7 +21,7 @@ class Pacer:
         self.summarising = False
         """Whether a view on show needs the means of the last tenth."""
         self._one_part = False
-        self._outlines: WeakKeyDictionary[Run, tuple[Outline, Outline]] = WeakKeyDictionary()
+        self._onlookers: WeakKeyDictionary[Run, Onlooker] = WeakKeyDictionary()
 
     @property
     def _alive(self) -> list[Run]:
@@ -93,16 +72,6 @@ class Pacer:
         )
 
     def glimpse(self, run: Run, pictured: bool) -> Glimpse:
-        if run not in self._outlines:
-            self._outlines[run] = Outline(run.recording), Outline(run.watched)
-        (series, watched), exact = self._outlines[run], self.end is None
-        return Glimpse(
-            run.name,
-            *divmod(run.done, run.parts),
-            run.current,
-            [edit for edit in run.edits() if edit.step * run.parts < run.done + run.parts],
-            run.first_replicate() if pictured and run.started else None,
-            (series.band(exact), watched.band(exact)),
-            series.summary(exact) if pictured and self.summarising else {},
-            run.diverged,
-        )
+        if run not in self._onlookers:
+            self._onlookers[run] = Onlooker(run)
+        return self._onlookers[run].glimpse(run, pictured=pictured, summarised=self.summarising, exact=self.end is None)

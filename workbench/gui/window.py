@@ -4,10 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QPlainTextEdit, QStackedWidget, QTabBar
 
+from workbench.core import palette
 from workbench.core.experiment import Experiment
 from workbench.files import gallery
 from workbench.gui import theme, widgets
@@ -24,6 +25,9 @@ Button = QMessageBox.StandardButton
 
 
 class MainWindow(QMainWindow):
+    workspace_shown = Signal(object)
+    """A new workspace is on screen. Whatever is put in it goes when it does."""
+
     def __init__(self) -> None:
         super().__init__()
         theme.apply(_chosen_theme())
@@ -104,6 +108,7 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentIndex(self.pages.addWidget(self.workspace))
         self.workspace.setFocus()
         self.document.undo.setActiveStack(bench.undo)
+        self.workspace_shown.emit(self.workspace)
         self._show_document()
 
     def _put_away(self) -> None:
@@ -212,6 +217,6 @@ class MainWindow(QMainWindow):
         self.engine.stop()
 
 
-def _chosen_theme() -> theme.Theme:
-    system = theme.DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else theme.LIGHT
-    return theme.THEMES.get(str(QSettings().value("theme")), system)
+def _chosen_theme() -> palette.Theme:
+    system = palette.DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else palette.LIGHT
+    return palette.THEMES.get(str(QSettings().value("theme")), system)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
@@ -20,6 +20,9 @@ FRAME_MILLISECONDS, FLAT_OUT_MILLISECONDS = 16, 30
 
 
 class Workspace(QWidget):
+    drawn = Signal(object)
+    """The views show a new snapshot, and the board's mirror holds its state."""
+
     def __init__(self, bench: Bench, run: QAction, step: QAction, reset: QAction) -> None:
         super().__init__()
         self.bench = bench
@@ -44,7 +47,11 @@ class Workspace(QWidget):
 
         heading = column(row(self.title, chooser), self.about, spacing=0)
         centre = column(heading, self._chip_row, self.banner, spacing=8, margins=(14, 8, 14, 12))
-        centre.addWidget(self.board, 1)
+        self.beside, self.below = row(self.board, spacing=10), column(spacing=8)
+        """Further panels go in these, to the right of the views and under them."""
+        self.beside.setStretch(0, 1)
+        centre.addLayout(self.beside, 1)
+        centre.addLayout(self.below)
         self.setLayout(column(row(self.sidebar, centre, spacing=0), self.transport, spacing=0))
 
         bench.restarted.connect(self._restarted)
@@ -120,6 +127,7 @@ class Workspace(QWidget):
             else:
                 self.frames += 1
                 self.board.draw(snapshot)
+                self.drawn.emit(snapshot)
             if snapshot.compiling:
                 share, seconds = snapshot.compiling
                 text = f"Preparing… These models are being compiled, which happens only once ({seconds:.0f} s so far)."

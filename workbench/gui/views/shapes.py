@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
 
+from workbench.core import palette
 from workbench.core.compiling import Array
 from workbench.core.views import Dots, Image, Label, Line, Polygon, Shape
 from workbench.gui import theme
@@ -182,7 +183,7 @@ def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
 
 
 @lru_cache
-def _colour_table(scale: str, look: theme.Theme) -> Array:
+def _colour_table(scale: str, look: palette.Theme) -> Array:
     if scale == "classes":
         colours = [pg.mkColor(look.palette[k % len(look.palette)]) for k in range(CLEAR)]
     else:
