@@ -1,10 +1,16 @@
 """A recording thinned to as many points as a plot can use, kept up to date at little cost."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
+from workbench.core.compiling import Array
 from workbench.engine.recording import Band, Recording, Summary
+from workbench.engine.windows import merged
 
 POINTS = 320
+MOST_SINGLES = 20
 
 
 def _window(recording: Recording, steps: int) -> int:
@@ -19,6 +25,27 @@ def detail(recording: Recording, first: int, last: int) -> Band:
     first, last = max(first, 0), min(last, recording.steps)
     window = _window(recording, last - first)
     return recording.band(window, first // window, max(-(-last // window), first // window))
+
+
+@dataclass(frozen=True)
+class Singles:
+    """The first few replicates, each on its own."""
+
+    names: Sequence[str]
+    steps: Array
+    values: Array
+    """Row × series × replicate."""
+
+
+def singles(recording: Recording, series: Sequence[str]) -> Singles:
+    """Some series of the first replicates, thinned as their mean is, or further where their own steps have merged."""
+    names = [name for name in series if name in recording.names]
+    window = max(_window(recording, recording.steps), recording.window)
+    chosen = np.s_[:, [recording.names.index(name) for name in names], :MOST_SINGLES]
+    values = recording.values()[chosen]
+    counts = values == values if recording.window == 1 else recording.rows()[1][chosen]
+    steps = np.minimum(np.arange(0, recording.steps, window) + window, recording.steps)
+    return Singles(names, steps, merged(values, counts, window // recording.window)[0])
 
 
 class Outline:

@@ -1,0 +1,34 @@
+"""How a run turned out, replicate by replicate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.core.compiling import Array
+from workbench.core.experiment import Experiment
+from workbench.engine.run import Run
+
+MOST_VALUES = 2**21
+
+
+def replicates_held(series: int, replicates: int) -> int:
+    """An outcome holds all the replicates, or as many of the first as fit in 16 MB."""
+    return min(replicates, MOST_VALUES // max(series, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    name: str
+    experiment: Experiment
+    """Running it gives the run again: it has the edits in it, and ends where the run did."""
+    series: Sequence[str]
+    values: Array
+    """Series × replicate: the mean over the last tenth of the steps, or NaN where there is none."""
+
+    @classmethod
+    def of(cls, run: Run, name: str) -> "Outcome":
+        recording, steps = run.recording, run.recording.steps
+        edits = [edit for edit in run.edits() if edit.step < steps]
+        experiment = run.experiment.model_copy(update={"steps": steps, "edits": edits, "expected": None})
+        held = replicates_held(len(recording.names), recording.replicates)
+        values = recording.mean_between(steps + steps // -10, steps)[:, :held].copy()
+        return cls(name, experiment, recording.names, values)
