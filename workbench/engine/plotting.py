@@ -222,7 +222,8 @@ def _futures(
     kept: Sequence[Kept], runs: Sequence[Glimpse], groups: Sequence[Sequence[Curve]], active: int
 ) -> tuple[list[Curve], list[Line]]:
     """A future that was left behind has the styles of the run that it branched from, but faint. The latest go first."""
-    names, curves = [run.name for run in runs], []
+    names = [run.name for run in runs]
+    curves: list[Curve] = []
     for each in reversed([each for each in kept if each.faint]):
         group = groups[names.index(each.variant) if each.variant in names else active]
         if not curves or len(curves) + len(group) <= 2 * MOST_CURVES:
