@@ -1,6 +1,7 @@
-"""Styles the application in a theme."""
+"""Styles the application in a theme, and at a scale."""
 
-from dataclasses import asdict
+import re
+from dataclasses import asdict, replace
 from functools import cache
 from string import Template
 
@@ -11,11 +12,47 @@ from workbench.core.palette import LIGHT, Theme
 from workbench.core.resources import RESOURCES
 from workbench.core.views import Colour
 
-_current = LIGHT
+_current = _chosen = LIGHT
+_scale = 1.0
 
 
 def current() -> Theme:
     return _current
+
+
+def scale() -> float:
+    """How much larger than usual type, lines and dots are drawn."""
+    return _scale
+
+
+def px(length: float) -> int:
+    """A length in pixels, at the scale in force."""
+    return round(length * _scale)
+
+
+def font(size: float) -> QFont:
+    """The typeface at a size in pixels, at the scale in force."""
+    found = QFont("Inter")
+    found.setPixelSize(max(px(size), 1))
+    return found
+
+
+def enlarge(factor: float) -> None:
+    """Set the scale for widgets made from now on. Above 1, greys also get the contrast that a projector needs."""
+    global _current, _scale
+    stark = replace(_chosen, muted=_chosen.palette[4], edge=_chosen.disabled, faint=_chosen.edge)
+    _scale, _current = factor, stark if factor > 1 else _chosen
+
+
+def style_sheet() -> str:
+    """The look of widgets, at the scale in force."""
+    template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    sheet = template.substitute(asdict(_current), icons=(RESOURCES / "icons").as_posix())
+    if _scale == 1:
+        return sheet
+    return re.sub(
+        r"\b(\d+)px\b", lambda size: f"{int(int(size[1]) * _scale)}px", "QWidget { font-size: 13px; }" + sheet
+    )
 
 
 def colour(name: Colour | str, opacity: float = 1) -> QColor:
@@ -34,8 +71,9 @@ def icon(name: str, shade: str = "muted") -> QIcon:
 
 def apply(theme: Theme) -> None:
     """Style the application. Widgets that hold colours of their own must be made again."""
-    global _current
-    _current = theme
+    global _chosen
+    _chosen = theme
+    enlarge(1)
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     _set_up(app)
@@ -51,16 +89,13 @@ def apply(theme: Theme) -> None:
         for role in shaded:
             palette.setColor(role, colour(name))
     app.setPalette(palette)
-    style = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(style.substitute(asdict(theme), icons=(RESOURCES / "icons").as_posix()))
+    app.setStyleSheet(style_sheet())
 
 
 @cache
 def _set_up(app: QApplication) -> None:
     for file in (RESOURCES / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
-    font = QFont("Inter")
-    font.setPixelSize(13)
     app.setStyle("Fusion")
-    app.setFont(font)
+    app.setFont(font(13))
     app.setWindowIcon(QIcon(str(RESOURCES / "icons/workbench.svg")))

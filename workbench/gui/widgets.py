@@ -75,7 +75,7 @@ def icon_button(icon: str, name: str, clicked: Callable[[], Any]) -> QToolButton
     button = described(QToolButton(), name)
     button.setObjectName("tiny")
     button.setIcon(theme.icon(icon))
-    button.setIconSize(QSize(16, 16))
+    button.setIconSize(QSize(16, 16) * theme.scale())
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: clicked())
     return button

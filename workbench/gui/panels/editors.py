@@ -44,7 +44,7 @@ class Editor(QWidget):
         self.header = row(name, self.reset, spacing=4)
         if not parameter.live:
             mark = described(label(), "Needs a restart", RESTARTS)
-            mark.setPixmap(theme.icon("skip-previous-outline", "disabled").pixmap(14, 14))
+            mark.setPixmap(theme.icon("skip-previous-outline", "disabled").pixmap(theme.px(14)))
             self.header.addWidget(mark)
         self.body = column(self.header, spacing=1)
         self.setLayout(self.body)
@@ -100,7 +100,7 @@ class ChoiceEditor(Editor):
     def __init__(self, parameter: Choice, propose: Propose) -> None:
         super().__init__(parameter, propose)
         self.box = wheel_proof(self.control(QComboBox()))
-        self.box.setFixedWidth(150)
+        self.box.setFixedWidth(theme.px(150))
         for option in parameter.options:
             self.box.addItem(option.replace("-", " "), option)
         self.box.view().setMinimumWidth(self.box.view().sizeHintForColumn(0) + 24)
@@ -115,7 +115,7 @@ class TextEditor(Editor):
     def __init__(self, parameter: Text | Integers | Numbers, propose: Propose) -> None:
         super().__init__(parameter, propose)
         self.box = self.control(TextBox())
-        self.box.setFixedWidth(150)
+        self.box.setFixedWidth(theme.px(150))
         self.box.setPlaceholderText("none")
         self.header.addWidget(self.box)
         self.box.entered.connect(lambda text: self.propose(lambda: self._read(text)))

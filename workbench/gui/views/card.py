@@ -6,7 +6,6 @@ from typing import Any, Generic, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from workbench.core.views import View
@@ -63,7 +62,7 @@ class Card(QFrame, Generic[V]):
 class _Axis(pg.AxisItem):
     def boundingRect(self) -> QRectF:
         """With a grid, pyqtgraph leaves no room for the numbers at an axis's ends."""
-        return super().boundingRect().adjusted(-12, -9, 26, 9)
+        return super().boundingRect().adjusted(*map(theme.px, (-12, -9, 26, 9)))
 
     def resizeEvent(self, event: Any = None) -> None:
         """pyqtgraph lets a name run past the ends of a short axis."""
@@ -89,16 +88,17 @@ class PlotCard(Card[V]):
         self.box.disableAutoRange()
         self.plot.hideButtons()
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.font_small = QFont("Inter")
-        self.font_small.setPixelSize(12)
+        self.font_small = theme.font(12)
         for axis in axes.values():
-            axis.setStyle(tickFont=self.font_small, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=20)
+            axis.setStyle(
+                tickFont=self.font_small, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=theme.px(20)
+            )
             axis.setPen(theme.colour("edge"))
             axis.setTextPen(theme.colour("muted"))
             axis.setTickPen(theme.colour("faint"))
             axis.enableAutoSIPrefix(False)
         axes["left"].setStyle(tickTextWidth=16, autoReduceTextSpace=False)
-        self.plot.getPlotItem().layout.setContentsMargins(0, 8, 26, 0)
+        self.plot.getPlotItem().layout.setContentsMargins(0, theme.px(8), theme.px(26), 0)
 
         self.back = icon_button("fit-to-screen-outline", "Undo the zoom (or double-click the plot)", self.unzoom)
         self.header.insertWidget(1, self.back)
@@ -111,7 +111,8 @@ class PlotCard(Card[V]):
         self.plot.viewport().installEventFilter(self)
 
     def name_axis(self, side: str, name: str) -> None:
-        self.plot.getAxis(side).setLabel(html.escape(name), color=theme.current().muted, **{"font-size": "12px"})
+        size = {"font-size": f"{theme.px(12)}px"}
+        self.plot.getAxis(side).setLabel(html.escape(name), color=theme.current().muted, **size)
 
     def unzoom(self) -> None:
         self.back.hide()

@@ -17,9 +17,7 @@ LINE, SAMPLE, GAP, LONGEST = 17, 22, 12, 220
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        font = self.font()
-        font.setPixelSize(12)
-        self.setFont(font)
+        self.setFont(theme.font(12))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.keys: list[Dots | Line] = []
 
@@ -34,12 +32,13 @@ class Legend(QWidget):
 
     def _places(self) -> list[QRectF]:
         places, x, y = [], 0, 0
+        line, sample, gap, longest = map(theme.px, (LINE, SAMPLE, GAP, LONGEST))
         for key in self.keys:
-            width = SAMPLE + min(self.fontMetrics().horizontalAdvance(key.label) + 1, LONGEST)
+            width = sample + min(self.fontMetrics().horizontalAdvance(key.label) + 1, longest)
             if x and x + width > self.width():
-                x, y = 0, y + LINE
-            places.append(QRectF(x, y, width, LINE))
-            x += width + GAP
+                x, y = 0, y + line
+            places.append(QRectF(x, y, width, line))
+            x += width + gap
         return places
 
     def sizeHint(self) -> QSize:
@@ -54,10 +53,12 @@ class Legend(QWidget):
             for key, place in zip(self.keys, self._places(), strict=True):
                 x, y = place.left(), place.center().y()
                 if isinstance(key, Line):
-                    sample: Dots | Line = replace(key, points=[(x + 1, y), (x + SAMPLE - 6, y)], pairs=False)
+                    sample: Dots | Line = replace(
+                        key, points=[(x + theme.px(2), y), (x + theme.px(SAMPLE - 6), y)], pairs=False
+                    )
                 else:
-                    sample = replace(key, points=[(x + 9, y)], size=12 if key.symbol == "star" else 9)
+                    sample = replace(key, points=[(x + theme.px(9), y)], size=12 if key.symbol == "star" else 9)
                 paint_shape(painter, QTransform(), sample)
                 painter.setPen(theme.colour("ink"))
-                text = self.fontMetrics().elidedText(key.label, Qt.TextElideMode.ElideRight, LONGEST)
-                painter.drawText(place.adjusted(SAMPLE, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+                text = self.fontMetrics().elidedText(key.label, Qt.TextElideMode.ElideRight, theme.px(LONGEST))
+                painter.drawText(place.adjusted(theme.px(SAMPLE), 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)

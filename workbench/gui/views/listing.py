@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.core.views import Listing
+from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import Card
 from workbench.gui.widgets import tip
@@ -41,7 +42,7 @@ class ListingCard(Card[Listing]):
         self.table.setShowGrid(False)
         self.table.setTabKeyNavigation(False)
         self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(22)
+        self.table.verticalHeader().setDefaultSectionSize(theme.px(22))
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
@@ -56,5 +57,5 @@ class ListingCard(Card[Listing]):
         text.rows, metrics = rows, self.table.fontMetrics()
         for k, heading in enumerate(text.headings[:-1]):
             widest = max([heading, *(row[k] for row in rows[:100])], key=len)
-            self.table.setColumnWidth(k, metrics.horizontalAdvance(widest) + 22)
+            self.table.setColumnWidth(k, metrics.horizontalAdvance(widest) + theme.px(22))
         self.table.viewport().update()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen, QTransform
+from PySide6.QtGui import QPainter, QPen, QTransform
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
@@ -43,15 +43,14 @@ class Marks(Overlay):
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         area = to_pixels.mapRect(self.boundingRect())
-        font = QFont("Inter")
-        font.setPixelSize(11)
-        painter.setFont(font)
+        painter.setFont(theme.font(11))
+        line = theme.px(14)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         taken: list[QRectF] = []
 
         def places(text: str, rights: Sequence[float], tops: Sequence[float]) -> list[QRectF]:
             width = painter.fontMetrics().horizontalAdvance(text) + 6
-            return [QRectF(max(right - width, area.left()), top, width, 14) for right in rights for top in tops]
+            return [QRectF(max(right - width, area.left()), top, width, line) for right in rights for top in tops]
 
         def is_free(place: QRectF) -> bool:
             return (
@@ -62,13 +61,15 @@ class Marks(Overlay):
             taken.append(place)
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
-        painter.setPen(QPen(theme.colour("muted"), 1, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(theme.colour("muted"), theme.px(1), Qt.PenStyle.DashLine))
         to_units = to_pixels.inverted()[0]
         for level in self.levels:
             y = to_pixels.map(QPointF(0, level.value)).y()
             if area.top() - 1 <= y <= area.bottom() + 1:
                 painter.drawLine(QLineF(area.left(), y, area.right(), y))
-                spots = places(level.label, [area.right() - k * area.width() / 3 for k in range(4)], (y - 15, y + 2))
+                spots = places(
+                    level.label, [area.right() - k * area.width() / 3 for k in range(4)], (y - line - 1, y + 2)
+                )
                 # A label stays where it was for as long as that is clear, so that it does not hop about.
                 free = [k for k in (self._spots.get(level.label, 0), *range(len(spots))) if is_free(spots[k])]
                 if free:
@@ -77,14 +78,14 @@ class Marks(Overlay):
                     write(level.label, spots[spot])
 
         # The drag of a slider logs many edits. They share a mark, which gives the last value.
-        painter.setPen(QPen(theme.colour("ink"), 1, Qt.PenStyle.DotLine))
+        painter.setPen(QPen(theme.colour("ink"), theme.px(1), Qt.PenStyle.DotLine))
         last = area.right() + 20
         for step, text in reversed(self.edits):
             x = to_pixels.map(QPointF(step, 0)).x()
             if area.left() <= x <= min(last - 8, area.right()):
                 last = x
                 painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-                for place in list(filter(is_free, places(text, [x - 1], (area.top() + 1, area.top() + 16))))[:1]:
+                for place in list(filter(is_free, places(text, [x - 1], (area.top() + 1, area.top() + line + 2))))[:1]:
                     write(text, place)
 
     def _is_clear(self, place: QRectF) -> bool:

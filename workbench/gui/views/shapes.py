@@ -79,7 +79,7 @@ def _qt_points(points: Array) -> QPolygonF:
 
 
 def _line(painter: QPainter, line: Line, points: Array) -> None:
-    pen = QPen(theme.colour(line.colour, line.opacity), line.width)
+    pen = QPen(theme.colour(line.colour, line.opacity), line.width * theme.scale())
     if line.dashed:
         pen.setDashPattern([3, 3])
         painter.setPen(pen)
@@ -105,7 +105,7 @@ def _polygon(painter: QPainter, polygon: Polygon, points: Array) -> None:
 
 
 def _dots(painter: QPainter, to_pixels: QTransform, dots: Dots, points: Array) -> None:
-    colour, radius = theme.colour(dots.colour), dots.size / 2
+    colour, radius = theme.colour(dots.colour), dots.size / 2 * theme.scale()
     if dots.symbol == "tile":
         width, height = (abs(dots.size * unit) for unit in (to_pixels.m11(), to_pixels.m22()))
         for x, y in points.tolist():
@@ -128,7 +128,7 @@ def _stamp(symbol: str, radius: float, colour: str, paper: str, scale: float) ->
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / scale / 2, side / scale / 2)
         painter.setPen(
-            pg.mkPen(colour, width=min(1.5, radius / 2), cosmetic=False)
+            pg.mkPen(colour, width=min(1.5 * theme.scale(), radius / 2), cosmetic=False)
             if symbol == "ring"
             else pg.mkPen(paper, width=0.7)
         )
@@ -142,7 +142,7 @@ def _stamp(symbol: str, radius: float, colour: str, paper: str, scale: float) ->
 
 
 def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
-    font, size = QFont("Inter"), 13 * label.size
+    font, size = QFont("Inter"), 13 * label.size * theme.scale()
     font.setPixelSize(round(size))
     if label.room:
         size *= min(1, abs(label.room * to_pixels.m11()) / (QFontMetricsF(font).horizontalAdvance(label.text) or 1))

@@ -1,0 +1,138 @@
+"""Typesets LaTeX with ziamath, and paints it at any size."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from types import FrameType
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.core.errors import InputError, quoted
+from workbench.core.views import Colour
+from workbench.gui import theme
+
+MOST_LETTERS, MOST_CALLS, MOST_EMS = 3000, 600_000, 300
+EM = 24
+"""The size at which formulas are laid out."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Its lengths are in units of the type's size."""
+
+    svg: str
+    width: float
+    ascent: float
+    descent: float
+
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent
+
+    def paint(self, painter: QPainter, baseline: QPointF, size: float, colour: Colour | str = "ink") -> None:
+        """`baseline` is the formula's left end, and `size` is in pixels."""
+        place = QRectF(baseline.x(), baseline.y() - self.ascent * size, self.width * size, self.height * size)
+        _renderer(self.svg, theme.current().code(colour)).render(painter, place)
+
+
+def coloured(latex: str, colour: Colour | str) -> str:
+    """A piece of a formula in a colour of the theme."""
+    return rf"{{\color{{{theme.current().code(colour)}}}{latex}}}"
+
+
+def typeset(latex: str, *, inline: bool = False) -> Formula:
+    """Raises InputError for LaTeX that is wrong, too long or too intricate."""
+    if isinstance(found := _typeset(latex, inline), str):
+        raise InputError(f"the formula {quoted(latex)} {found}")
+    return found
+
+
+@lru_cache(maxsize=512)
+def _typeset(latex: str, inline: bool) -> Formula | str:
+    """The formula, or what is wrong with it."""
+    import ziamath
+
+    if len(latex) > MOST_LETTERS:
+        return f"is longer than {MOST_LETTERS:,} characters"
+    ziamath.config.svg2 = False  # Qt does not draw the symbols of SVG 2.
+    try:
+        with _limited_work():
+            math = ziamath.Latex(latex, size=EM, inline=inline)
+            if max(math.getsize()) > MOST_EMS * EM:
+                return "is too large"
+            svg = math.svg()
+    except (TimeoutError, RecursionError):
+        return "is too intricate; split it, or nest less deeply"
+    except Exception:  # The parser's own errors share no base class, and wrong input also causes others.
+        return "cannot be read; check its braces, and that each command has its arguments"
+    _, top, width, height = (float(number) / EM for number in re.findall('viewBox="(.*?)"', svg)[0].split())
+    return Formula(svg, max(width, 0.1), -top, height + top)
+
+
+@contextmanager
+def _limited_work() -> Iterator[None]:
+    """ziamath's time doubles or worse with each level of nesting, and macros multiply, so its calls are counted."""
+    calls, tracer = count(), sys.gettrace()
+
+    def tally(frame: FrameType, *_: Any) -> Any:
+        if next(calls) > MOST_CALLS:
+            raise TimeoutError
+        return tally if frame.f_code.co_name == "assemble" else None  # It loops until a bracket is tall enough.
+
+    sys.settrace(tally)
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)
+
+
+@lru_cache(maxsize=256)
+def _renderer(svg: str, ink: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.replace('"black"', f'"{ink}"').encode())
+
+
+class MathLabel(QWidget):
+    """One formula, which shrinks to fit its width. LaTeX that cannot be typeset shows as it was written."""
+
+    def __init__(self, latex: str = "", size: float = 17, colour: Colour | str = "ink", inline: bool = False) -> None:
+        super().__init__()
+        self.type_size, self.colour, self.inline = size, colour, inline
+        self.latex = ""
+        self.formula: Formula | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.show_latex(latex)
+
+    def show_latex(self, latex: str) -> None:
+        if latex == self.latex:
+            return
+        self.latex = latex
+        try:
+            self.formula = typeset(latex, inline=self.inline)
+        except InputError:
+            self.formula = None
+        self.setAccessibleDescription(latex)
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        if not self.formula:
+            return self.fontMetrics().size(0, self.latex[:80])
+        return QSize(*(theme.px(self.type_size * side) + 1 for side in (self.formula.width, self.formula.height)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if formula := self.formula:
+                size = min(self.type_size * theme.scale(), self.width() / formula.width)
+                baseline = (self.height() + (formula.ascent - formula.descent) * size) / 2
+                formula.paint(painter, QPointF(0, baseline), size, self.colour)
+            else:
+                painter.setPen(theme.colour("bad"))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.latex[:80])
