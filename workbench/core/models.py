@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from workbench.core.compiling import Array, Kernel
 from workbench.core.errors import located, unknown
 from workbench.core.examples import Data, Examples
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.genomes import Bits, Population, Purpose, Reals
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Parameter
@@ -70,6 +71,13 @@ class Learner(Model):
     def stand_in(self, environment: Environment) -> "Learner":
         """The learner that does the work in an environment: itself, or an adapter of another kind around it."""
         return self
+
+    def explain(self, kernel: Kernel, setting: Any, traced: Traced) -> Explanation:
+        """The rule, under the options in force, with whatever the traces hold of its last update.
+
+        `setting` is what `views` takes. Read only fixed values from the kernel, whose state may have moved on.
+        """
+        yield from ()
 
 
 class World(Environment):

@@ -15,6 +15,7 @@ import numpy as np
 from workbench.core.chance import seed_streams
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
+from workbench.core.traces import NOWHERE, NamedTrace, Trace
 
 MOST_BYTES = 2**29
 """The most memory that the arrays of one run may take."""
@@ -101,6 +102,7 @@ class Store:
     prefix: str = ""
     copies: int = 1
     sizes: list[int] = field(default_factory=list)
+    traces: dict[str, NamedTrace] = field(default_factory=dict)
 
     @property
     def width(self) -> int:
@@ -155,6 +157,16 @@ class Store:
         self.sizes.append(math.prod(shape) * np.dtype(dtype).itemsize)
         check_size(sum(self.sizes))
         return aligned_zeros(shape, dtype)
+
+    def trace(self, name: str, numbers: str, rows: str = "", length: int = 0, dtype: Any = np.float64) -> Trace:
+        """Room for what one place's update used: some numbers and some rows, each list of names split by spaces.
+
+        It is not state, and each build starts it blank. End a name with # for a whole number.
+        """
+        shape = len(rows.split()), length if self.replicates.start == 0 else 0
+        trace = Trace(np.array([NOWHERE], np.int64), np.full(len(numbers.split()), np.nan), np.zeros(shape, dtype))
+        self.traces[self.prefix + name] = NamedTrace(trace, numbers.split(), rows.split())
+        return trace
 
     def series(self, *names: str) -> Array:
         """Series × replicate. Write all of it in every step, with NaN where there is no value."""
