@@ -11,8 +11,10 @@ from typing import Any
 from workbench.core.compiling import Kernel
 from workbench.core.experiment import Entry
 from workbench.core.models import Environment, Learner
+from workbench.core.moves import first_moves
+from workbench.core.people import Chair
 from workbench.core.store import Store
-from workbench.core.views import View
+from workbench.core.views import Changes, View
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,16 @@ class Loop:
     views: Callable[[], list[View]]
     gradual: bool = field(default=False, kw_only=True)
     """Whether its parts are worth watching, so that a slow pace spreads them over the step."""
+    chairs: Sequence[Chair] = field(default=(), kw_only=True)
+    """The seats of people. With any, a run must ask `waiting` before each part."""
+
+    def waiting(self) -> Chair | None:
+        """The seat, if any, that must move in the next part and has no move left."""
+        return next((chair for chair in self.chairs if chair.used[0] >= chair.known and chair.is_due()), None)
+
+    def played(self) -> Changes:
+        """People's moves, cut back to those used so far."""
+        return {chair.path: first_moves(chair.moves, int(chair.used[0])) for chair in self.chairs}
 
 
 @dataclass(frozen=True)

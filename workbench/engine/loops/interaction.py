@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from workbench.core.compiling import Kernel, compiled
 from workbench.core.experiment import Entry
 from workbench.core.models import Player, World
+from workbench.core.people import Chair, Host
 from workbench.core.seats import GOING_ON, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import fill
@@ -74,11 +76,16 @@ def interaction(store: Store, world: World, players: Sequence[Player], entries: 
     else:
         kernel = outer = world.build(store.within("environment"), seating, needs)
         game = seating
+    chairs: list[Chair] = []
+    seating.posted[Chair] = game.posted[Chair] = chairs
     groups = [seating.group(int(firsts[k]), entry.seats, k) for k, entry in enumerate(entries)]
     rules = [
         player.build(store.within(f"learners.{group.entry}", len(group.offers)), group)
         for player, group in zip(players, groups, strict=True)
     ]
+    if isinstance(world, Host):
+        for chair in chairs:
+            chair.brief = partial(world.brief, kernel, chair)
 
     def views() -> list[View]:
         by_role = len(groups) > 1 and len({offer.role for offer in offers}) > 1
@@ -94,13 +101,15 @@ def interaction(store: Store, world: World, players: Sequence[Player], entries: 
             note = "Over the last tenth of the run"
             shown.append(Bars("Who earns more", names, axis, ranked=True, recent=True, note=note, rank=1))
         for player, rule, group in zip(players, rules, groups, strict=True):
+            if any(not chair.revealed for chair in chairs) and all(chair.entry != group.entry for chair in chairs):
+                continue  # A person may not look into the others' heads.
             for view in player.views(rule, group):
                 taken = any(view.title == other.title for other in shown)
                 shown.append(replace(view, title=f"{view.title} ({group.entry + 1})") if taken else view)
         return shown
 
     loop = Interaction(Play(outer, line_up(rules), seating.seats), earnings, world.turns())
-    return Loop(loop, world.turns(), world.step_name, "turn", views, gradual=world.turns() > 1)
+    return Loop(loop, world.turns(), world.step_name, "turn", views, gradual=world.turns() > 1, chairs=chairs)
 
 
 def _name(player: Player, group: Seating, by_role: bool) -> str:

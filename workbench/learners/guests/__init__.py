@@ -1,0 +1,1 @@
+"""Players that no list offers: they come with Take a seat."""
