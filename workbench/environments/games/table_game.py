@@ -21,6 +21,7 @@ from workbench.core.transitions import NeverEnds
 from workbench.core.vectors import fill, look_up
 from workbench.core.views import View
 from workbench.environments.games.conventions import Conventions, convention_views, make_conventions
+from workbench.environments.games.equilibria import find_equilibria
 from workbench.environments.games.game_views import game_views
 
 MOST_STATES = 2**20
@@ -159,6 +160,9 @@ class TableGame(World):
     def people(self) -> Sequence[float]:
         """How often people in each role chose its first action, where that is known."""
         return ()
+
+    def equilibria(self) -> Sequence[Sequence[Array]]:
+        return find_equilibria(self.table()).corners
 
     def offers(self) -> Sequence[Offer]:
         return self._offers
