@@ -9,7 +9,9 @@ from workbench.commands.options import VariantName, check_out
 from workbench.core.errors import InputError, located
 from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
+from workbench.files.games import game_of
 from workbench.files.held_tables import table_names
+from workbench.files.nfg import is_game, write_nfg
 from workbench.files.sources import open_project
 from workbench.files.table_export import write_predictions
 
@@ -24,7 +26,7 @@ def export(
     """Export a project's active experiment, its results, or its predictions."""
     if watched and predictions:
         raise InputError("--watched and --predictions make different files; choose one")
-    check_out(out, project, [".csv"] if watched or predictions else [".csv", ".toml"])
+    check_out(out, project, [".csv"] if watched or predictions else [".csv", ".toml", ".nfg"])
     opened = open_project(project)
     with located(project):
         page = opened.page
@@ -37,6 +39,10 @@ def export(
         write_predictions(chosen, out)
     elif out.suffix.lower() == ".csv":
         write_csv(chosen.watched if watched else chosen.recording, out)
+    elif is_game(out):
+        with located(project):
+            game = game_of(chosen.current)
+        write_nfg(game, out)
     else:
         experiment = page.replayable_to_now()
         write_experiment(experiment if variant is None else experiment.variant(variant), out)

@@ -15,6 +15,7 @@ from workbench.core.errors import InputError, quoted
 from workbench.core.record import Prose, Record
 from workbench.core.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Table
 from workbench.files.disk import about, replacing
+from workbench.files.games import with_games_read
 from workbench.files.table_export import table_bytes
 from workbench.files.table_file import SEPARATORS, WORKBOOK_ENDINGS, read_table
 
@@ -43,7 +44,7 @@ def table_names(data: Any) -> list[str]:
 
 
 def with_tables_read(data: Any, folder: Path) -> Any:
-    """Each path gives way to its table. `book.xlsx#Loans` names a sheet."""
+    """Each path gives way to its table, or to its game. `book.xlsx#Loans` names a sheet."""
 
     @cache
     def read(name: str) -> Table:
@@ -54,6 +55,7 @@ def with_tables_read(data: Any, folder: Path) -> Any:
             return read_table(folder / book, sheet)
         return read_table(folder / name)
 
+    data = with_games_read(data, folder)
     return _replaced(data, lambda value: read(str(value)) if value and isinstance(value, str | Path) else value)
 
 

@@ -8,16 +8,28 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from workbench.core.errors import InputError
+from workbench.files.games import game_of, game_values, takes_a_game
+from workbench.files.nfg import read_nfg, write_nfg
 from workbench.files.project import Project
 from workbench.files.sources import read_file
 from workbench.files.table_file import TABLE_ENDINGS, is_table
 from workbench.gui import widgets
+from workbench.gui.bench import Bench
 from workbench.gui.document import Document
 from workbench.gui.table_actions import TableActions
 
 Button = QMessageBox.StandardButton
 RECENT_FILES = 10
-KINDS = {"lwb": "Projects (*.lwb)", "toml": "Experiments (*.toml)", "csv": "Tables (*.csv)"}
+KINDS = {
+    "lwb": "Projects (*.lwb)",
+    "toml": "Experiments (*.toml)",
+    "csv": "Tables (*.csv)",
+    "nfg": "Gambit games (*.nfg)",
+    "png": "PNG pictures (*.png)",
+    "svg": "SVG drawings (*.svg)",
+    "pdf": "PDF documents (*.pdf)",
+    "gif": "Animated GIFs (*.gif)",
+}
 TABLES = " ".join(f"*{ending}" for ending in TABLE_ENDINGS)
 ANY_TABLE = f"Tables ({TABLES})"
 
@@ -58,8 +70,8 @@ class FileActions:
             self.show_bench()
 
     def open_dialog(self) -> None:
-        everything = f"Projects, experiments and tables (*.lwb *.toml {TABLES})"
-        if path := self.ask_for_file("Open", everything, KINDS["lwb"], KINDS["toml"], ANY_TABLE):
+        everything = f"Projects, experiments, games and tables (*.lwb *.toml *.nfg {TABLES})"
+        if path := self.ask_for_file("Open", everything, KINDS["lwb"], KINDS["toml"], KINDS["nfg"], ANY_TABLE):
             self.open(path)
 
     def open_table_dialog(self) -> None:
@@ -71,12 +83,33 @@ class FileActions:
         if path := self.ask_for_file("Choose a table", ANY_TABLE):
             self.attempt("open the file", partial(self.tables.replace, path))
 
+    def import_game(self, bench: Bench) -> None:
+        """Another game for an experiment, which keeps its learners."""
+
+        def replace() -> None:
+            if not takes_a_game(bench.settings):
+                raise InputError("This experiment has no table of payoffs to replace. Use File > Open for a new one.")
+            if path := self.ask_for_file("Import a game", KINDS["nfg"]):
+                bench.change(self.document.wait_for(lambda: game_values(read_nfg(path), "environment.")), "Game")
+
+        self.attempt("import a game", replace)
+
+    def export_game(self, bench: Bench) -> None:
+        """The table with the values in force."""
+
+        def write() -> None:
+            game = game_of(bench.settings)
+            if path := self.ask_for_name("Export the game", "nfg"):
+                self.document.wait_for(partial(write_nfg, game, path))
+
+        self.attempt("export", write)
+
     def ask_for_file(self, title: str, *kinds: str) -> Path | None:
         name = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), ";;".join(kinds))[0]
         return Path(name) if name else None
 
     def open(self, path: Path) -> None:
-        """A project takes the open one's place, once it has been read. An experiment or a table joins it."""
+        """A project takes the open one's place, once it has been read. An experiment, game or table joins it."""
         if self.document.busy or QApplication.activeModalWidget():
             QTimer.singleShot(100, self.window, partial(self.open, path))
         else:
