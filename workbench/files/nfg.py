@@ -108,7 +108,7 @@ class _Tokens:
             value = float(word)
         else:
             raise self.lack("a payoff such as 3, -0.5, 1e3 or 5/2")
-        if abs(value) > Payoffs.LARGEST:
+        if not -Payoffs.LARGEST <= value <= Payoffs.LARGEST:
             raise self.fault(f"the payoff {quoted(word)} is too large; the limit is ±{Payoffs.LARGEST:g}")
         self.take()
         return float(value)
