@@ -4,7 +4,7 @@ A loop is a kernel with `start()` and `work(part)`. A step has a fixed number of
 inside a long one. The last part writes the step's series.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +18,18 @@ from workbench.core.views import Changes, View
 
 
 @dataclass(frozen=True)
+class Built:
+    """A learner at work in a loop."""
+
+    learner: Learner
+    kernel: Kernel
+    setting: Any
+    """What its `views` take: its seats, its purpose or its data."""
+    seat_name: Callable[[int], str] | None = None
+    """For a learner in seats."""
+
+
+@dataclass(frozen=True)
 class Loop:
     kernel: Kernel
     parts: int
@@ -26,6 +38,8 @@ class Loop:
     views: Callable[[], list[View]]
     gradual: bool = field(default=False, kw_only=True)
     """Whether its parts are worth watching, so that a slow pace spreads them over the step."""
+    learners: Mapping[int, Built] = field(default_factory=dict, kw_only=True)
+    """By their numbers in the experiment."""
     chairs: Sequence[Chair] = field(default=(), kw_only=True)
     """The seats of people. With any, a run must ask `waiting` before each part."""
 

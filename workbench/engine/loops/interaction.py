@@ -15,7 +15,7 @@ from workbench.core.seats import GOING_ON, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import fill
 from workbench.core.views import Bars, Curves, View
-from workbench.engine.loops import Join, Loop
+from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.earnings import Earnings, make_earnings
 from workbench.engine.loops.film import filmed
 from workbench.engine.loops.lineup import line_up
@@ -109,7 +109,10 @@ def interaction(store: Store, world: World, players: Sequence[Player], entries: 
         return shown
 
     loop = Interaction(Play(outer, line_up(rules), seating.seats), earnings, world.turns())
-    return Loop(loop, world.turns(), world.step_name, "turn", views, gradual=world.turns() > 1, chairs=chairs)
+    built = {k: Built(players[k], rules[k], group, group.seat_name) for k, group in enumerate(groups)}
+    return Loop(
+        loop, world.turns(), world.step_name, "turn", views, gradual=world.turns() > 1, learners=built, chairs=chairs
+    )
 
 
 def _name(player: Player, group: Seating, by_role: bool) -> str:
