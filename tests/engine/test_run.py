@@ -77,7 +77,7 @@ def test_an_edit_that_needs_a_restart_is_refused(values):
 
 @pytest.mark.parametrize("checkpoints", [True, False])
 def test_divergence_stops_after_the_last_finite_step_whatever_the_chunks(checkpoints, monkeypatch):
-    monkeypatch.setattr(run_module, "CHECKPOINT_BYTES", 2**26 * checkpoints)
+    monkeypatch.setattr("workbench.engine.checkpoints.LARGEST", 2**26 * checkpoints)
     calm = WILD.changed({"learners.0.learning_rate": 0.01, "replicates": 2})
     setup = calm.read(calm.plain() | {"edits": [{"step": 30, "set": {"learners.0.learning_rate": 100}}]})
     runs = [Run(setup) for _ in range(3)]

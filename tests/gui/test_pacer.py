@@ -26,7 +26,7 @@ def after(monkeypatch):
         pacer.run_until(end)
         for _ in range(int(seconds * 64)):
             clock.now += 1 / 64
-            while not pacer.advance() and pacer.end:
+            while not pacer.advance(pacer.runs[0]) and pacer.end:
                 pass
         return [run.done / run.parts for run in pacer.runs]
 

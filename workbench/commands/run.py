@@ -16,11 +16,13 @@ from workbench.commands.options import (
     Steps,
     Values,
     VariantName,
+    Workers,
     assignment,
     check_out,
 )
 from workbench.commands.terminal import DIVERGED, figure, finish, print_table
 from workbench.engine.run import Run
+from workbench.engine.workers import checked_workers
 from workbench.files.project_file import write_project
 from workbench.files.sources import plan
 
@@ -32,6 +34,7 @@ def run(
     steps: Steps = None,
     seed: Seed = None,
     replicates: Replicates = None,
+    workers: Workers = None,
     out: Annotated[Path | None, Option(metavar="F.lwb", help="Save the result as a project.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -39,6 +42,7 @@ def run(
     if out:
         check_out(out, Path(source), [".lwb"])
     job = plan(source, variant, dict(map(assignment, values or [])), steps=steps, seed=seed, replicates=replicates)
+    job.run.workers = checked_workers(workers)
     finish(job.run, job.final)
     try:
         if out:  # First, since a reader such as `head` may close the output and end the program.

@@ -1,5 +1,6 @@
 """Copies of what views show of a run."""
 
+import math
 from dataclasses import dataclass
 
 from workbench.core.experiment import Edit, Experiment
@@ -24,6 +25,8 @@ class Glimpse:
     """The series of all replicates, and those of single seats."""
     summary: Summary
     diverged: str
+    reached: tuple[int, int] = (0, 0)
+    """The step and part to which the run has got. While it is rewound, the bands and edits go on to there."""
 
 
 class Onlooker:
@@ -33,17 +36,30 @@ class Onlooker:
         self._series, self._watched = Outline(run.recording), Outline(run.watched)
 
     def glimpse(self, run: Run, *, pictured: bool = True, summarised: bool = True, exact: bool = True) -> Glimpse:
+        step, part = divmod(run.shown, run.parts)
+        past, state, summary = run.rewound_to is not None, None, {}
+        if pictured and run.started:
+            source = run.replay() if past else run
+            state = source.first_replicate() if source.started and source.done == run.shown else None
+        if pictured and summarised:
+            summary = run.recording.summary(step) if past else self._series.summary(exact)
         return Glimpse(
             run.name,
-            *divmod(run.done, run.parts),
-            run.current,
-            [edit for edit in run.edits() if edit.step * run.parts < run.done + run.parts],
-            run.first_replicate() if pictured and run.started else None,
+            step,
+            part,
+            run.values_at(step) if past else run.current,
+            [edit for edit in run.edits() if edit.step * run.parts < max(run.done, run.owed) + run.parts],
+            state,
             (self._series.band(exact), self._watched.band(exact)),
-            self._series.summary(exact) if pictured and summarised else {},
-            run.diverged,
+            summary,
+            "" if past else run.diverged,
+            divmod(max(run.done, run.owed), run.parts),
         )
 
 
 def glimpse(run: Run) -> Glimpse:
+    """The moment on show, however long it takes to get there."""
+    run.finish_chunk()
+    if run.rewound_to is not None:
+        run.replay().approach(run.rewound_to, math.inf)
     return Onlooker(run).glimpse(run)

@@ -160,9 +160,13 @@ class Recording:
                 )
             return (np.where(counts > 0, values, 0) * counts).sum(axis=0, dtype=np.float64) / counts.sum(axis=0)
 
-    def summary(self) -> Summary:
-        """Each series' mean over the last tenth of the steps, averaged over replicates, with its interval."""
-        mean, variance, n = across_replicates(self.mean_between(self.steps + self.steps // -10, self.steps))
+    def summary(self, steps: int | None = None) -> Summary:
+        """Each series' mean over the last tenth of the steps, averaged over replicates, with its interval.
+
+        Given `steps`, it is as it was after so many.
+        """
+        steps = self.steps if steps is None else steps
+        mean, variance, n = across_replicates(self.mean_between(steps + steps // -10, steps))
         columns = dict(zip(("mean", "low", "high"), (mean, *interval(mean, variance, n)), strict=True))
         return {
             name: {key: float(column[k]) if np.isfinite(column[k]) else None for key, column in columns.items()}
@@ -200,6 +204,23 @@ class Recording:
         if self._every is not None:
             return {"every": self._every[: self.steps]}
         return {f"{name}.{key}": array for name, table in self._tables.items() for key, array in table.arrays().items()}
+
+    def can_cut(self, steps: int) -> bool:
+        """Whether `copy` can give the recording as it was after some whole windows: no rows have merged since."""
+        if self._every is not None:
+            return True
+        tables = [table for name, table in self._tables.items() if name != "tail"]
+        return steps > self._capacity and all(table.can_cut(steps) for table in tables)
+
+    def copy(self, other: "Recording", steps: int | None = None) -> None:
+        """Become the same as another, or as it was after `steps` steps."""
+        whole = steps is None
+        steps = other.steps if steps is None else steps
+        self.resume(steps, other.tail_from if whole or other._every is not None else max(other.tail_from, steps))
+        theirs = other.arrays()
+        for name, array in self.arrays().items():
+            if whole or not name.endswith((".sums", ".tally")):
+                array[...] = theirs[name][: len(array)]
 
     def resume(self, steps: int, tail_from: int) -> None:
         """Take the shape that `steps` steps would have led to."""

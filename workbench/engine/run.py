@@ -1,158 +1,98 @@
 """A run: one variant of an experiment, in all its replicates, at some step."""
 
-import hashlib
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
-from workbench.engine import compiler
-from workbench.engine.batch import Batch, State, drive
+from workbench.engine.batch import Batch, State
+from workbench.engine.checkpoints import Checkpoints
+from workbench.engine.course import Course, merged_values
 from workbench.engine.editing import edited, survey
-from workbench.engine.linking import linked_in, perform
-from workbench.engine.recording import BUDGET, Recording, helpers
+from workbench.engine.recording import BUDGET, Recording
+from workbench.engine.replay import Replay
+from workbench.engine.workers import batch_size, cores, share_out
 
 CHUNK_SECONDS = 0.02
 LONGEST_SECONDS = 0.1
 """A chunk that takes longer than this breaks off between two batches, so that a run can pause."""
-BATCH_BYTES = 2**16
-"""A batch is sized to stay in the processor's cache."""
-CHECKPOINT_BYTES, CHECKPOINT_SECONDS = 2**26, 0.25
-NOWHERE = np.zeros((0, 0, 0), np.float32)
+SHARED_SECONDS = 0.001
+"""Less work than this is not worth a second thread."""
 
 
-def _merged(edits: Iterable[Edit]) -> dict[str, Any]:
-    return {path: value for edit in edits for path, value in flattened(edit.set).items()}
-
-
-class Run:
-    """Its results depend on the experiment and the edits alone: never on chunks, batches or pauses."""
+class Run(Course):
+    """Its results depend on the experiment and the edits alone: never on chunks, batches, workers or pauses."""
 
     def __init__(
-        self, experiment: Experiment, name: str = "", *, compiled: bool = True, batch: int = 0, budget: int = BUDGET
+        self,
+        experiment: Experiment,
+        name: str = "",
+        *,
+        compiled: bool = True,
+        batch: int = 0,
+        budget: int = BUDGET,
+        workers: int | None = None,
     ) -> None:
-        self.experiment, self.name, self.compiled = experiment, name, compiled
+        one, everyone = survey(experiment), range(experiment.replicates)
+        self.workers = workers or cores()
+        """The most threads that it works on. It can be changed at any time."""
+        batch = batch or batch_size(len(everyone), sum(one.store.sizes), self.workers)
+        super().__init__(experiment, one, [everyone[first : first + batch] for first in everyone[::batch]], compiled)
+        self.name, self.gradual = name, one.loop.gradual
         self.budget = budget
         """The bytes in which every step of every replicate is recorded."""
-        self.log: list[Edit] = []
-        """The edits made while it ran, beside those that the experiment schedules."""
-        self._pending: deque[Edit] = deque()
-        self.current = self._unedited = experiment.model_copy(update={"edits": []})
-        """The experiment with the values now in force."""
-        self.done = 0
-        """Parts of steps."""
-        self.started = False
+        self.recording = Recording(one.store.sheet.names, len(everyone), budget)
+        self.watched = Recording(one.store.single.names, 1, budget // 4)
+        self._bytes = sum(slot.values.nbytes for slot in one.slots.values()) * len(everyone)
+        self.checkpoints = Checkpoints(0, self._bytes)
+        """Only the latest is kept, to go back to on diverging, unless `keep_the_past` is called."""
         self.diverged = ""
         """What to tell the user, once the run has diverged."""
-        self.seconds = self._checking = 0.0
-
-        one = survey(experiment)
-        self.parts, size = one.loop.parts, sum(one.store.sizes)
-        batch = batch or (max(BATCH_BYTES // size // 16, 1) * 16 if size <= BATCH_BYTES else 1)
-        everyone = range(experiment.replicates)
-        self._spans = [everyone[first : first + batch] for first in everyone[::batch]]
-        self.gradual = one.loop.gradual
-        self._example = one.driver
-        self.recording = Recording(one.store.sheet.names, experiment.replicates, budget)
-        self.watched = Recording(one.store.single.names, 1, budget // 4)
-        self._bytes = size * experiment.replicates
-        self._drive: Callable[..., None] | None = None
+        self.rewound_to: int | None = None
+        """The parts done at the past moment that is on show, if one is. The run itself stays where it has got to."""
+        self.owed = 0
+        """For a fork, the parts after which it stands where it was asked to."""
+        self.seconds = self._checking = self._deadline = self._part_seconds = 0.0
         self.chunk = 1
         """How many parts the next little advance may do."""
         self._unfinished: Iterator[None] | None = None
         """The rest of a chunk that broke off. Until it is done, some batches are ahead of `done`."""
-        self._checkpoint: tuple[int, State] | None = None
-        self._next_checkpoint = CHECKPOINT_SECONDS
-
-    @cached_property
-    def _batches(self) -> list[Batch]:
-        return [Batch(self.current, span) for span in self._spans]
+        self._replay: Replay | None = None
 
     @property
-    def step(self) -> int:
-        """Whole steps done."""
-        return self.done // self.parts
+    def shown(self) -> int:
+        """The parts done at the moment on show."""
+        return max(self.done, self.owed) if self.rewound_to is None else self.rewound_to
 
     @property
     def memory(self) -> int:
         """About how many bytes it holds."""
-        return self._bytes + sum(array.nbytes for array in self.recording.arrays().values())
-
-    def edits(self) -> list[Edit]:
-        """Scheduled and logged, in the order in which they apply."""
-        return sorted([*self.experiment.edits, *self.log], key=lambda edit: edit.step)
+        return self._bytes + self.checkpoints.memory + sum(array.nbytes for array in self.recording.arrays().values())
 
     def edit(self, values: Mapping[str, Any]) -> None:
         """Log new values, which apply from the next step. Edits between the same two steps merge."""
-        self.finish_chunk()
-        step, values = -(-self.done // self.parts), flattened(values)
-        coming = [edit for edit in self._pending if edit.step <= step] if self.started else self.edits()
-        after = edited(self.current.changed(_merged(edit for edit in coming if edit.step <= step)), values)
+        if self.done >= self.owed:
+            self.finish_chunk()
+        self.rewound_to = None
+        step, values = -(-max(self.done, self.owed) // self.parts), flattened(values)
+        coming = self._pending if self.started else self.edits()
+        after = edited(self.current.changed(merged_values(edit for edit in coming if edit.step <= step)), values)
         values = {path: after.value(path) for path in values}
         logged = (self.log.pop().set if self.log and self.log[-1].step == step else {}) | values
-        earlier = _merged(edit for edit in self.edits() if edit.step <= step)
+        earlier = merged_values(edit for edit in self.edits() if edit.step <= step)
         for path in values:
             if values[path] == (earlier[path] if path in earlier else self.experiment.value(path)):
                 del logged[path]
         self.log += [Edit(step=step, set=logged)] if logged else []
-        self.diverged, self.chunk = "", 1
+        self.diverged, self.chunk, self._replay = "", 1, None
         if self.started:
             self._pending = deque(sorted([*self._pending, Edit(step=step, set=values)], key=lambda edit: edit.step))
             self._take_up_edits()
-
-    def _take_up_edits(self, afresh: bool = False) -> None:
-        """Apply the edits that are due: since the last call or, if `afresh`, since the start."""
-        current = self._unedited if afresh else self.current
-        if afresh:
-            self._pending = deque(self.edits())
-        due = []
-        while self._pending and self._pending[0].step <= self.step:
-            due.append(self._pending.popleft())
-        if (current := current.changed(_merged(due)) if due else current) is not self.current:
-            self.current = current
-            for batch in self._batches:
-                batch.build(current)
-
-    def _functions(self) -> list[tuple[Any, ...]]:
-        players = [(perform, player, 0) for linked in linked_in(self._example) for player in linked]
-        return [(drive, self._example, 0, 0, NOWHERE, NOWHERE), *players, *helpers()]
-
-    def _speed(self, function: Callable[..., None], *args: Any) -> Callable[..., None]:
-        return compiler.machine_code(function, *args) if self.compiled else np.errstate(all="ignore")(function)
-
-    def is_ready(self) -> bool:
-        """Whether `prepare` can load its machine code, and need not compile any."""
-        return self._drive is not None or all(self.pieces_ready())
-
-    def pieces_ready(self) -> list[bool]:
-        """The same for each piece of its machine code."""
-        return [compiler.is_ready(*call) for call in self._functions()]
-
-    def prepare(self) -> None:
-        """Get the machine code, and set the state to the beginning if the run is new."""
-        if self._drive is None:
-            self._drive, *_ = (self._speed(*call) for call in self._functions())
-        if not self.started:
-            self._start()
-
-    def _start(self) -> None:
-        self._play(-1, 0)
-        self.started = True
-        self._take_up_edits(afresh=True)
-
-    def _play(self, part: int, work: int) -> None:
-        for batch in self._batches:
-            self._play_batch(batch, part, work, NOWHERE, NOWHERE)
-
-    def _play_batch(self, batch: Batch, part: int, work: int, rows: Array, watched: Array) -> None:
-        assert self._drive is not None
-        self._drive(batch.packed() if self.compiled else batch.driver, part, work, rows, watched)
 
     def advance_to(self, step: int, progress: Callable[[int], None] = lambda step: None) -> None:
         """Run until `step` steps are done, or the run diverges."""
@@ -160,7 +100,7 @@ class Run:
             self.prepare()
         self.recording.aim(step)
         while self.step < step and not self.diverged:
-            self.advance_a_little(step * self.parts - self.done)
+            self.advance_a_little(step * self.parts - self.done, 3 * CHUNK_SECONDS)
             progress(self.step)
 
     def advance_a_little(self, most: int, seconds: float = CHUNK_SECONDS) -> None:
@@ -171,17 +111,24 @@ class Run:
         self.prepare()
         self._work_on(self._unfinished or self._chunk(most, seconds), LONGEST_SECONDS)
 
+    def advance(self, parts: int) -> None:
+        """Do `parts` parts of steps. A run that diverges stops after its last finite step."""
+        self.prepare()
+        self.finish_chunk()
+        self._work_on(self._advancing(parts), math.inf)
+
     def finish_chunk(self) -> None:
-        """Bring all the batches to the same part, as saving and editing need."""
+        """Bring all the batches to the same part, and a fork to its place, as saving and editing need."""
         if self._unfinished:
             self._work_on(self._unfinished, math.inf)
+        while self.done < self.owed:
+            self.advance_a_little(self.owed - self.done)
 
     def _work_on(self, work: Iterator[None], seconds: float) -> None:
-        deadline, self._unfinished = time.perf_counter() + seconds, None
+        self._deadline, self._unfinished = time.perf_counter() + seconds, None
         for _ in work:
-            if time.perf_counter() >= deadline:
-                self._unfinished = work
-                break
+            self._unfinished = work
+            break
 
     def _chunk(self, most: int, seconds: float) -> Iterator[None]:
         work, before, checking = min(most, self.chunk), self.seconds, self._checking
@@ -190,73 +137,62 @@ class Run:
         yield from self._advancing(work)
         # The check for divergence costs the same for any chunk, so a large state needs longer chunks.
         checking = self._checking - checking
-        fitting = int(work * max(seconds, 4 * checking) / max(self.seconds - before - checking, 1e-9))
-        self.chunk = max(min(fitting, max(16 * work, self.chunk)), 1)
-
-    def advance(self, parts: int) -> None:
-        """Do `parts` parts of steps. A run that diverges stops after its last finite step."""
-        self.prepare()
-        self.finish_chunk()
-        self._work_on(self._advancing(parts), math.inf)
+        self._part_seconds = max(self.seconds - before - checking, 1e-9) / work
+        self.chunk = max(min(int(max(seconds, 8 * checking) / self._part_seconds), max(16 * work, self.chunk)), 1)
 
     def _advancing(self, parts: int) -> Iterator[None]:
-        """It yields between batches, and the time until it goes on is not counted."""
-        if self.done and not self._checkpoint and not self.seconds and self._bytes <= CHECKPOINT_BYTES:
-            self._checkpoint = self.done, self.state()  # A reopened run goes back to its file, not to its start.
-        began = time.perf_counter()
-        target, stride = self.done + parts, parts
+        """It yields where it breaks off, and the time until it goes on is not counted."""
+        if self.done and not self.checkpoints and not self.seconds:
+            self.checkpoints.take(self.done, super().state)  # A reopened run goes back to its file, not to its start.
+        target, stride, before = self.done + parts, parts, self.seconds
         while self.done < target and not self.diverged:
-            rows, watched = self.recording.space(), self.watched.space()
-            next_edit = self._next_edit()
-            last = min(next_edit, self.step + min(len(rows), len(watched)))
-            stop = min(target, self.done + stride, last * self.parts)
-            for number, batch in enumerate(self._batches):
-                if number:
-                    self.seconds += time.perf_counter() - began
-                    yield
-                    began = time.perf_counter()
-                self._play_batch(batch, self.done % self.parts, stop - self.done, rows, watched)
-            if self._has_diverged():
+            room = min(len(self.recording.space()), len(self.watched.space()))
+            stop = min(target, self.done + stride, min(self._next_edit(), self.step + room) * self.parts)
+            wild = yield from self._play_recorded(stop - self.done)
+            began = time.perf_counter()
+            if wild:
                 if stop <= (self.step + 1) * self.parts:
-                    self.diverged = self._divergence()
+                    self.diverged, self.owed = self._divergence(), 0
                 stride = max((stop - self.done) // 2, 1)
                 self._go_back()
-                continue
-            for recording in self.recording, self.watched:
-                recording.keep(stop // self.parts - self.step, self._speed)
-            self.done = stop
-            if self.step == next_edit:
+            else:
+                for recording in self.recording, self.watched:
+                    recording.keep(stop // self.parts - self.step, self._speed)
+                self.done = stop
                 self._take_up_edits()
-        self.seconds += time.perf_counter() - began
-        if self.seconds > self._next_checkpoint and self._bytes <= CHECKPOINT_BYTES and not self.done % self.parts:
-            self._checkpoint = self.done, self.state()
-            self._next_checkpoint = self.seconds + max(CHECKPOINT_SECONDS, self._bytes * 5e-8)
+            self.seconds += time.perf_counter() - began
+        if self.checkpoints.note_work(self.seconds - before) and not self.done % self.parts:
+            self.checkpoints.take(self.done, super().state)
 
-    @np.errstate(all="ignore")
-    def _has_diverged(self) -> bool:
-        began = time.perf_counter()
-        diverged = any(batch.diverged() for batch in self._batches)
-        self._checking += time.perf_counter() - began
-        return diverged
+    def _play_recorded(self, work: int) -> Generator[None, None, bool]:
+        """Do some parts in every batch, and give whether any has diverged."""
+        rows, watched, waiting, wild = self.recording.space(), self.watched.space(), deque(self._batches), []
+        light = 0 < work * self._part_seconds < SHARED_SECONDS
+        workers = 1 if light or not self.compiled else min(self.workers, len(waiting))
 
-    def _next_edit(self) -> int:
-        return self._pending[0].step if self._pending else 2**62
+        def play(batch: Batch) -> None:
+            self._play_batch(batch, self.done % self.parts, work, rows, watched)
+            began = time.perf_counter()
+            wild.append(batch.diverged())
+            self._checking += (time.perf_counter() - began) / workers
+
+        while True:
+            began = time.perf_counter()
+            share_out(np.errstate(all="ignore")(play), waiting, workers, self._deadline)
+            self.seconds += time.perf_counter() - began
+            if not waiting:
+                return any(wild)
+            yield
 
     def _go_back(self) -> None:
-        """Return to the end of the last recorded step, by replaying from the checkpoint or from the start."""
-        target = self.step
-        if self._checkpoint:
-            self.restore(*self._checkpoint)
+        """Return to the end of the last recorded step, by replaying from a checkpoint or from the start."""
+        target = self.step * self.parts
+        if checkpoint := self.checkpoints.before(self.done):
+            self.restore(checkpoint.done, checkpoint.state(self.experiment.replicates))
         else:
-            self.done, self.current = 0, self._unedited
-            self._batches = [Batch(self.current, span) for span in self._spans]
-            self._start()
-        while self.step < target:
-            stop = min(target, self._next_edit()) * self.parts
-            self._play(self.done % self.parts, stop - self.done)
-            self.done = stop
-            self._take_up_edits()
-        self._checkpoint = self.done, self.state()
+            self._start_again()
+        self._play_to(target)
+        self.checkpoints.take(self.done, super().state)
 
     def _divergence(self) -> str:
         advice = dict.fromkeys(learner.advice for learner in self.current.make_learners())
@@ -265,31 +201,57 @@ class Run:
             f"so it stopped after step {self.step:,}. {' '.join(advice)}"
         )
 
-    def state(self) -> dict[str, Array]:
-        """A copy of all the state, with the replicates first."""
-        self.finish_chunk()
-        states = [batch.state() for batch in self._batches]
-        return {name: np.ascontiguousarray(np.concatenate([state[name] for state in states])) for name in states[0]}
+    def keep_the_past(self) -> None:
+        """Keep checkpoints all along the way from now on, so that replays and forks are quick."""
+        self.checkpoints.budget = self.budget // 2
 
-    def first_replicate(self) -> dict[str, Array]:
-        """A copy of the state that pictures show."""
-        return {name: array[:1].copy() for name, array in self._batches[0].state().items()}
+    def rewind(self, done: int) -> None:
+        """Put on show the moment after `done` parts, or the present if the run has not got further."""
+        self.rewound_to = done if done < max(self.done, self.owed) else None
+
+    def replay(self) -> Replay:
+        """The first replicate, to be taken to any earlier moment."""
+        self._replay = self._replay or Replay(self, self.checkpoints)
+        return self._replay
+
+    def fork(self, afresh: bool = False) -> "Run":
+        """A run of its own, with this one's past up to the moment on show, and none of its future.
+
+        It may start at a checkpoint, or if `afresh` at the beginning, and then owes the rest of the way.
+        """
+        self.finish_chunk()
+        done = self.shown
+        twin = Run(self.experiment, self.name, compiled=self.compiled, budget=self.budget, workers=self.workers)
+        twin.log = [edit for edit in self.log if edit.step <= -(-done // self.parts)]
+        twin.checkpoints.budget, twin.owed = self.checkpoints.budget, done
+        recordings = (self.recording, twin.recording), (self.watched, twin.watched)
+        if done == self.done and self.started and not afresh:
+            twin.restore(done, self.state())
+            twin.checkpoints, twin.diverged = self.checkpoints.up_to(done), self.diverged
+            for old, new in recordings:
+                new.copy(old)
+            return twin
+        twin.recording.aim(self.experiment.steps)
+        cut = done // self.parts - done // self.parts % max(old.window for old, _ in recordings)
+        checkpoint = self.checkpoints.before(cut * self.parts)
+        if checkpoint and not afresh and all(old.can_cut(cut) for old, _ in recordings):
+            twin.restore(checkpoint.done, checkpoint.state(self.experiment.replicates))
+            twin.checkpoints = self.checkpoints.up_to(checkpoint.done)
+            twin.prepare()
+            twin._play_to(cut * self.parts)
+            for old, new in recordings:
+                new.copy(old, cut)
+        return twin
+
+    def state(self) -> dict[str, Array]:
+        self.finish_chunk()
+        return super().state()
 
     def restore(self, done: int, state: State) -> None:
-        """Take up a state, as it was after `done` parts. What is recorded is left alone."""
-        self.done, self.started, self._unfinished = done, True, None
-        self._take_up_edits(afresh=True)
-        for batch in self._batches:
-            batch.restore(state)
-
-    def check_state(self) -> None:
-        for batch in self._batches:
-            batch.check_state()
+        """What is recorded is left alone."""
+        self._unfinished = None
+        super().restore(done, state)
 
     def digest(self) -> str:
-        """A hash of the state of every replicate, random streams included."""
-        digest = hashlib.sha256()
-        for name, array in sorted(self.state().items()):
-            digest.update(f"{name}{array.shape}".encode())
-            digest.update(array.reshape(-1).view(np.uint8).data)
-        return digest.hexdigest()
+        self.finish_chunk()
+        return super().digest()

@@ -73,7 +73,7 @@ class Windows:
     """Means over windows of steps. Windows are powers of two, counted from the start, so chunks do not matter."""
 
     def __init__(self, capacity: int, columns: int, window: int = 1) -> None:
-        self.window, self.steps = window, 0
+        self.window, self._first, self.steps = window, window, 0
         self.means = np.zeros((capacity, columns), np.float32)
         self.counts = np.zeros((capacity, columns), np.float32)
         self.sums, self.tally = np.zeros(columns), np.zeros(columns)
@@ -103,6 +103,10 @@ class Windows:
         """Views of all that is needed to go on."""
         means, counts = self.rows()
         return {"means": means, "counts": counts, "sums": self.sums, "tally": self.tally}
+
+    def can_cut(self, steps: int) -> bool:
+        """Whether the window was already this long after `steps` steps, which are a whole number of windows."""
+        return steps % self.window == 0 and (self.window == self._first or 2 * steps > len(self.means) * self.window)
 
     def resume(self, steps: int) -> None:
         """Take the shape that `steps` steps would have led to, so that `arrays` can be filled from a file."""

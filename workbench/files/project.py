@@ -1,6 +1,6 @@
 """A project: experiments, each with a run for every variant."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import InputError, unknown
 from workbench.core.experiment import Experiment
@@ -32,6 +32,10 @@ class Page:
         if variant not in self.experiment.variant_names():
             raise unknown("variant", variant, [each.name for each in self.experiment.variants])
         return self.runs[self.experiment.variant_names().index(variant)]
+
+    def fork(self, afresh: bool = False) -> "Page":
+        """A page of its own that stands at the moment on show."""
+        return replace(self, runs=[run.fork(afresh) for run in self.runs])
 
     def replayable(self) -> Experiment:
         """The experiment with the logged edits scheduled in it, so that running it gives these runs again."""

@@ -20,6 +20,12 @@ UNDO_BYTES = 2**27
 """The memory for old runs that Undo can bring back whole. The latest is kept, whatever its size."""
 
 
+MISSED = (
+    "The replay did not arrive at the saved state, as can happen on another computer or version. "
+    "The saved run stays as a faint curve, and this one goes on as a branch."
+)
+
+
 class Bench(QObject):
     restarted = Signal()
     """There are other runs, or another is the active one."""
@@ -73,16 +79,21 @@ class Bench(QObject):
         """Catch up with the engine. False if the snapshot is of runs that have been put away."""
         if snapshot.commands < self._shown_at:
             return False
-        if (places := [(run.step, run.part) for run in snapshot.runs]) != self.now.places:
-            self.now.places = places
+        if (reached := [run.reached for run in snapshot.runs]) != self.now.reached:
+            self.now.got_to(reached)
             self.touched.emit()
         if snapshot.commands == self.engine.sent:
             self.running = snapshot.running
-            settled = all(edit.step <= run.step for run in snapshot.runs for edit in run.edits[-1:])
+            self.now.places = [(run.step, run.part) for run in snapshot.runs]
+            settled = self.now.rewound or all(edit.step <= run.step for run in snapshot.runs for edit in run.edits[-1:])
             values = [run.current for run in snapshot.runs]
             if settled and snapshot.runs[snapshot.active].state and values != self.now.values:
-                self.now.values = values  # The experiment scheduled an edit.
+                self.now.values = values  # The experiment scheduled an edit, or another moment is on show.
                 self.edited.emit()
+            if snapshot.missed:
+                self._branch(afresh=True)
+                self.said.emit(MISSED)
+                return False
         return True
 
     def run(self) -> None:
@@ -113,6 +124,24 @@ class Bench(QObject):
     def step_a_part(self) -> None:
         self.engine.tell(self.engine.pacer.run_a_part)
 
+    def rewind(self, step: int) -> None:
+        """Pause, and show the moment after `step` steps, or else the furthest that there is."""
+        self.running = False
+        self.now.places = [min((step, 0), reached) for reached in self.now.reached]
+        self.engine.tell(partial(self.engine.pacer.rewind, step))
+
+    def fork(self, afresh: bool = False) -> Page:
+        """A page of its own that stands at the moment on show."""
+        return self.engine.send(partial(self.page.fork, afresh)).result()
+
+    def _branch(self, afresh: bool = False) -> None:
+        """Go on from the moment on show, with a future of its own."""
+        running = self.running
+        self.pause()
+        self._replace(self.fork(afresh), "Branch", glides=False)
+        if running:
+            self.run()
+
     def reset(self) -> None:
         self._restart(self.experiment, "Reset", glides=False)
 
@@ -140,6 +169,10 @@ class Bench(QObject):
             self._begin_again(self._rearranged(values), what)
             return
         draft = now.draft.changed_in(names[self.active], values)
+        if now.rewound and _is_live(self.settings, values):
+            self._branch()
+            now = self.now
+            draft = now.draft.changed_in(names[self.active], values)
         reached = [
             k for k, name in enumerate(names) if k == self.active or draft.variant(name) != now.draft.variant(name)
         ]
@@ -170,6 +203,9 @@ class Bench(QObject):
     def _restart(self, draft: Experiment, what: str, glides: bool) -> None:
         page = Page.begin(draft)
         page.active = min(self.active, len(page.runs) - 1)
+        self._replace(page, what, glides)
+
+    def _replace(self, page: Page, what: str, glides: bool) -> None:
         self.undo.push(Restart(what, Standing.of(page), self._exchange, glides))
         held = 0
         for k in reversed(range(self.undo.count() - 1)):
@@ -187,6 +223,8 @@ class Bench(QObject):
 
     def _edit(self, edits: Edits) -> None:
         now, (draft, changes) = self.now, edits
+        if now.rewound:  # Undo and Redo act on the present.
+            self.rewind(NO_END)
         now.draft = draft.model_copy(update={name: getattr(now.draft, name) for name in ("pace", "steps", "views")})
         for k, values in changes.items():
             now.values[k] = now.values[k].changed(values)

@@ -104,7 +104,7 @@ class Document(QObject):
 
         places = self.wait_for(write)
         if bench:
-            bench.now.places = places  # Only steps after these are unsaved.
+            bench.now.got_to(places)  # Only steps after these are unsaved.
         self.path, self.unsaved = path, bool(bench and bench.running)
         self.changed.emit()
 

@@ -32,6 +32,8 @@ class Snapshot:
     running: bool
     compiling: tuple[float, float] | None
     """While a second process compiles: the share of the pieces that are ready, and the seconds so far."""
+    missed: bool = False
+    """Whether a replay has just failed to arrive at the run's own state."""
 
     @property
     def moment(self) -> object:
@@ -80,7 +82,7 @@ class EngineThread(QThread):
     def show_page(self, page: Page | None) -> None:
         """A command: pause, and turn to a page's runs."""
         self._page, self._prepared = page, False
-        self.pacer.runs, self.pacer.end = list(page.runs) if page else [], None
+        self.pacer.take_up(list(page.runs) if page else [])
         if self._compiler and not self._lacks_code():
             self._end_compiler()
 
@@ -90,7 +92,8 @@ class EngineThread(QThread):
             try:
                 wait = self._work()
             except Exception as error:
-                self.pacer.end, self._prepared, self._stale, wait = None, True, False, IDLE_SECONDS
+                self._prepared, self._stale, wait = True, False, IDLE_SECONDS
+                self.pacer.give_up()
                 self._report(error)
         self._end_compiler()
 
@@ -117,8 +120,10 @@ class EngineThread(QThread):
             self._publish()
             wait = self._prepare()
             self._stale = True
-        elif self.pacer.end is not None:
-            wait = self.pacer.advance()
+        elif self._page and self.pacer.catch_up(self.pacer.runs[self._page.active]):
+            wait, self._stale = 0, True
+        elif self._page and self.pacer.end is not None:
+            wait = self.pacer.advance(self.pacer.runs[self._page.active])
             self._stale = True
         elif not self._page:
             load_numba()
@@ -157,7 +162,8 @@ class EngineThread(QThread):
             runs = [self.pacer.glimpse(run, pictured=k == page.active) for k, run in enumerate(self.pacer.runs)]
             ready = [piece for run in self.pacer.runs for piece in run.pieces_ready()] if self._compiler else []
             compiling = (sum(ready) / len(ready), time.perf_counter() - self._compiling_since) if ready else None
-            self._snapshot[:] = [Snapshot(self._obeyed, runs, page.active, self.pacer.end is not None, compiling)]
+            running = self.pacer.end is not None
+            self._snapshot[:] = [Snapshot(self._obeyed, runs, page.active, running, compiling, self.pacer.missed)]
 
     def _report(self, error: BaseException | None) -> None:
         if isinstance(error, InputError):

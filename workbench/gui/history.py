@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QUndoCommand
 
@@ -23,7 +23,9 @@ class Standing:
     values: list[Experiment]
     """Each variant, with the values now in force."""
     places: list[tuple[int, int]]
-    """Each run's step, and its part of the next."""
+    """Each run's step and its part of the next, at the moment on show."""
+    reached: list[tuple[int, int]]
+    """The same for where each run has got to."""
 
     @classmethod
     def of(cls, page: Page) -> "Standing":
@@ -31,12 +33,20 @@ class Standing:
         for run in page.runs:
             for edit in run.log:
                 draft = draft.changed_in(run.name, edit.set)
-        places = [divmod(run.done, run.parts) for run in page.runs]
-        return cls(Page(page.experiment, page.runs, page.active), draft, [run.current for run in page.runs], places)
+        places = [divmod(run.shown, run.parts) for run in page.runs]
+        values = [run.values_at(step) for run, (step, _) in zip(page.runs, places, strict=True)]
+        return cls(replace(page), draft, values, places, list(places))
 
     @property
     def begun(self) -> bool:
-        return any(place != (0, 0) for place in self.places)
+        return any(place != (0, 0) for place in self.reached)
+
+    def got_to(self, reached: list[tuple[int, int]]) -> None:
+        self.places, self.reached = self.places if self.rewound else reached, reached
+
+    @property
+    def rewound(self) -> bool:
+        return self.places != self.reached
 
 
 class _Gliding(QUndoCommand):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from workbench.gui import widgets
 from workbench.gui.bench import Bench
+from workbench.gui.pacer import NO_END
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
@@ -63,7 +64,10 @@ class Menus:
         )
         self.step = self.on_bench(menu, "&Step", Bench.step_once, "Ctrl+.")
         self.part = self.on_bench(menu, "&Part of a step", Bench.step_a_part, "Ctrl+,")
-        self.reset = self.on_bench(menu, "Rese&t", Bench.reset, "Ctrl+R")
+        self.on_bench(menu, "Step &back", lambda bench: bench.rewind(max(bench.step - 1, 0)), "Ctrl+Left")
+        self.on_bench(menu, "Rewind to the s&tart", lambda bench: bench.rewind(0), "Ctrl+Home")
+        self.on_bench(menu, "Forward to the &latest step", lambda bench: bench.rewind(NO_END), "Ctrl+End")
+        self.reset = self.on_bench(menu, "R&eset", Bench.reset, "Ctrl+R")
 
         self.study = bar.addMenu("&Study")
         self.present = bar.addMenu("&Present")

@@ -4,12 +4,13 @@ import secrets
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from workbench.core.errors import InputError
 from workbench.gui import theme
 from workbench.gui.bench import Bench
 from workbench.gui.panels.numbers import Slider, TextBox, read_number
+from workbench.gui.panels.timeline import Timeline
 from workbench.gui.widgets import ElidedLabel, column, described, icon_button, label, row
 
 FLAT_OUT = 2e6
@@ -30,10 +31,9 @@ class Transport(QWidget):
         self.run.clicked.connect(run.trigger)
         buttons = [_button(step, "debug-step-over"), _button(reset, "skip-previous")]
 
-        self.place, self.timeline = ElidedLabel(), described(QProgressBar(), "Progress")
+        self.place, self.timeline = ElidedLabel(), Timeline()
         self.place.setAccessibleName("Step")
-        self.timeline.setRange(0, 1000)
-        self.timeline.setTextVisible(False)
+        self.timeline.moved.connect(bench.rewind)
         self.last = described(TextBox(84), "Last step", "The run pauses at this step. Run then goes on without end.")
         self.last.entered.connect(lambda text: self._enter("steps", text))
 
@@ -48,7 +48,7 @@ class Transport(QWidget):
 
         layout = row(self.run, *buttons, spacing=8, margins=(14, 8, 14, 8))
         layout.addSpacing(8)
-        layout.addLayout(column(self.place, self.timeline, spacing=5), 1)
+        layout.addLayout(column(self.place, self.timeline, spacing=0), 1)
         layout.addLayout(row(label("until", "muted"), self.last, margins=(4, 0, 14, 0)))
         layout.addLayout(column(self.pace_text, self.pace, spacing=0))
         layout.addLayout(row(label("Seed", "muted"), self.seed, dice, margins=(14, 0, 0, 0)))
@@ -70,8 +70,10 @@ class Transport(QWidget):
             self.run.setText(text)
             self.run.setIcon(theme.icon("pause" if bench.running else "play", "on_accent"))
         within = f", and {part_name} {part:,} of the next" if part and not bench.running else ""
-        self.place.setText(f"{step_name} {step:,}{within}")
-        self.timeline.setValue(1000 * min(step, last) // max(last, 1))
+        reached = bench.now.reached[bench.active][0]
+        past = f" of {reached:,}. Change something, and the run branches here" if bench.now.rewound else ""
+        self.place.setText(f"{step_name} {step:,}{within}{past}")
+        self.timeline.show_run(step, reached, last)
         self.last.show_text(str(last))
         self.seed.show_text(str(bench.settings.seed))
         self.pace.show_value(bench.pace or FLAT_OUT)

@@ -1,0 +1,64 @@
+"""Shares batches out among threads. Machine code releases the GIL, so they run on as many cores."""
+
+import math
+import os
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from workbench.core.errors import located
+from workbench.core.parameters import whole_within
+
+T = TypeVar("T")
+MOST_WORKERS = 1024
+BATCH_BYTES = 2**16
+"""A batch is sized to stay in the processor's cache."""
+LANES = 16
+"""Light rules vectorise best over a multiple of this many replicates."""
+
+
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def checked_workers(workers: object) -> int:
+    """The number that a user asked for; by default, one for each core."""
+    with located("workers"):
+        return cores() if workers is None else whole_within(workers, 1, MOST_WORKERS)
+
+
+def batch_size(replicates: int, size: int, workers: int) -> int:
+    """For replicates of `size` bytes: batches that fit the cache, and of which each worker gets as many."""
+    fitting = max(BATCH_BYTES // size // LANES, 1) * LANES if size <= BATCH_BYTES else 1
+    even = math.ceil(replicates / (math.ceil(replicates / fitting / workers) * workers))
+    return math.ceil(even / LANES) * LANES if even > 4 * LANES else even
+
+
+def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadline: float) -> None:
+    """Do the job for those `waiting`, until none is left or the deadline has passed. Each worker does one at least."""
+    stopped = False
+
+    def work() -> None:
+        while not stopped:
+            try:
+                item = waiting.popleft()
+            except IndexError:
+                return
+            job(item)
+            if time.perf_counter() >= deadline:
+                return
+
+    if (helpers := min(workers, len(waiting)) - 1) < 1:
+        work()
+        return
+    with ThreadPoolExecutor(helpers) as pool:
+        helping = [pool.submit(work) for _ in range(helpers)]
+        try:
+            work()
+        finally:
+            stopped = True
+    for each in helping:
+        each.result()
