@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from tests.support import experiment, played
+from workbench.engine.glimpse import glimpse
 from workbench.files.project import Page, Project
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=3)
@@ -48,9 +49,12 @@ def test_a_change_in_the_past_branches_and_undo_brings_the_old_future_back(windo
     straight.edit({"learners.0.recency": 0.5})
     straight.advance_to(100)
     assert settle().page.run().digest() == straight.digest()
+    (future,) = bench.kept
+    assert future.faint
+    np.testing.assert_equal(future.bands[0].mean, glimpse(played(GAME, 100, compiled=True)).bands[0].mean)
     bench.undo.undo()
     bench.undo.undo()
-    assert settle().page.run().digest() == digest
+    assert (settle().page.run().digest(), bench.kept) == (digest, [])
 
 
 def test_a_replay_that_misses_the_saved_state_goes_on_as_a_branch(window, settle):

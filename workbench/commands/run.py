@@ -49,6 +49,8 @@ def run(
             write_project(job.project, out)
     finally:
         _report(job.run, as_json)
+    if job.run.step < job.final and job.run.waiting:
+        print(f"The person's moves end after step {job.run.step:,}, so the run stops there.", file=sys.stderr)
     if job.run.diverged:
         print(job.run.diverged, file=sys.stderr)
         raise typer.Exit(DIVERGED)

@@ -27,6 +27,8 @@ class Glimpse:
     diverged: str
     reached: tuple[int, int] = (0, 0)
     """The step and part to which the run has got. While it is rewound, the bands and edits go on to there."""
+    waiting: bool = False
+    """Whether a person must move before it can go on."""
 
 
 class Onlooker:
@@ -54,6 +56,7 @@ class Onlooker:
             summary,
             "" if past else run.diverged,
             divmod(max(run.done, run.owed), run.parts),
+            not past and run.waiting,
         )
 
 

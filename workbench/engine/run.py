@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
+from workbench.core.views import Changes
 from workbench.engine.batch import Batch, State
 from workbench.engine.checkpoints import Checkpoints
 from workbench.engine.course import Course, merged_values
@@ -94,12 +95,27 @@ class Run(Course):
             self._pending = deque(sorted([*self._pending, Edit(step=step, set=values)], key=lambda edit: edit.step))
             self._take_up_edits()
 
+    def extend(self, values: Mapping[str, Any]) -> None:
+        """Take up values that change nothing in the past, such as a person's next move. No edit is logged."""
+        self.experiment, self._unedited = self.experiment.changed(values), self._unedited.changed(values)
+        self._take_up(self.current.changed(values))
+        self._replay = None
+
+    @property
+    def has_people(self) -> bool:
+        return bool(self._example.loop.chairs)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it cannot go on until a person moves."""
+        return self.has_people and self.started and self._batches[0].loop.waiting() is not None
+
     def advance_to(self, step: int, progress: Callable[[int], None] = lambda step: None) -> None:
-        """Run until `step` steps are done, or the run diverges."""
+        """Run until `step` steps are done, the run diverges, or it must wait for a person."""
         if not self.started:
             self.prepare()
         self.recording.aim(step)
-        while self.step < step and not self.diverged:
+        while self.step < step and not (self.diverged or self.waiting):
             self.advance_a_little(step * self.parts - self.done, 3 * CHUNK_SECONDS)
             progress(self.step)
 
@@ -121,7 +137,7 @@ class Run(Course):
         """Bring all the batches to the same part, and a fork to its place, as saving and editing need."""
         if self._unfinished:
             self._work_on(self._unfinished, math.inf)
-        while self.done < self.owed:
+        while self.done < self.owed and not self.waiting:
             self.advance_a_little(self.owed - self.done)
 
     def _work_on(self, work: Iterator[None], seconds: float) -> None:
@@ -145,7 +161,9 @@ class Run(Course):
         if self.done and not self.checkpoints and not self.seconds:
             self.checkpoints.take(self.done, super().state)  # A reopened run goes back to its file, not to its start.
         target, stride, before = self.done + parts, parts, self.seconds
-        while self.done < target and not self.diverged:
+        if self.has_people:
+            stride = 1
+        while self.done < target and not (self.diverged or self.waiting):
             room = min(len(self.recording.space()), len(self.watched.space()))
             stop = min(target, self.done + stride, min(self._next_edit(), self.step + room) * self.parts)
             wild = yield from self._play_recorded(stop - self.done)
@@ -242,6 +260,11 @@ class Run(Course):
             for old, new in recordings:
                 new.copy(old, cut)
         return twin
+
+    def moves_played(self) -> Changes:
+        """People's moves, cut back to those that have been played."""
+        self.finish_chunk()
+        return self._batches[0].loop.played()
 
     def state(self) -> dict[str, Array]:
         self.finish_chunk()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import InputError, unknown
 from workbench.core.experiment import Experiment
+from workbench.engine.kept import Kept, within_limits
 from workbench.engine.recording import shared_budget
 from workbench.engine.run import Run
 
@@ -18,6 +19,8 @@ class Page:
     runs: list[Run]
     active: int = 0
     """The run that the pictures show, and that the command line continues."""
+    kept: list[Kept] = field(default_factory=list)
+    """Never changed in place."""
 
     @classmethod
     def begin(cls, experiment: Experiment) -> "Page":
@@ -35,7 +38,17 @@ class Page:
 
     def fork(self, afresh: bool = False) -> "Page":
         """A page of its own that stands at the moment on show."""
-        return replace(self, runs=[run.fork(afresh) for run in self.runs])
+        page = replace(self, runs=[run.fork(afresh) for run in self.runs])
+        for old, run in zip(self.runs, page.runs, strict=True):
+            if run.has_people and old.rewound_to is not None:
+                run.extend(moves := run.moves_played())
+                page.experiment = page.experiment.changed_in(run.name, moves)
+        return page
+
+    def branch(self, afresh: bool = False) -> "Page":
+        """A fork, beside which the future that it leaves stays as faint curves."""
+        futures = [Kept.of(run, f"{run.name or 'The run'} before branching", faint=True) for run in self.runs]
+        return replace(self.fork(afresh), kept=within_limits([*self.kept, *futures]))
 
     def replayable(self) -> Experiment:
         """The experiment with the logged edits scheduled in it, so that running it gives these runs again."""

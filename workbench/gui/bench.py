@@ -1,5 +1,7 @@
 """One experiment as the window works on it. Every control acts through this."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +11,9 @@ from PySide6.QtGui import QUndoStack
 from workbench.core.experiment import Experiment
 from workbench.core.views import Changes
 from workbench.engine.editing import NeedsRestart, edited
+from workbench.engine.kept import Kept
 from workbench.engine.reseating import with_values
+from workbench.engine.seat_taking import without_moves
 from workbench.files.project import Page
 from workbench.gui.engine_thread import EngineThread, Snapshot
 from workbench.gui.history import Edits, LiveEdit, Restart, Standing
@@ -30,6 +34,7 @@ class Bench(QObject):
     restarted = Signal()
     """There are other runs, or another is the active one."""
     edited = Signal()
+    kept_changed = Signal()
     touched = Signal()
     """There is something new to save."""
     said = Signal(str)
@@ -130,17 +135,43 @@ class Bench(QObject):
         self.now.places = [min((step, 0), reached) for reached in self.now.reached]
         self.engine.tell(partial(self.engine.pacer.rewind, step))
 
-    def fork(self, afresh: bool = False) -> Page:
+    def fork(self) -> Page:
         """A page of its own that stands at the moment on show."""
-        return self.engine.send(partial(self.page.fork, afresh)).result()
+        return self.engine.send(self.page.fork).result()
 
     def _branch(self, afresh: bool = False) -> None:
         """Go on from the moment on show, with a future of its own."""
         running = self.running
         self.pause()
-        self._replace(self.fork(afresh), "Branch", glides=False)
+        self._take_up(self.engine.send(partial(self.page.branch, afresh)).result(), "Branch", glides=False)
         if running:
             self.run()
+
+    def extend(self, values: Changes) -> None:
+        """Give the active run values that change nothing up to the moment on show, such as a person's next move."""
+        if self.now.rewound:
+            self._branch()
+        now, name = self.now, self.experiment.variant_names()[self.active]
+        now.draft = now.draft.changed_in(name, values)
+        now.page.experiment = now.page.experiment.changed_in(name, values)
+        now.values[self.active] = self.settings.changed(values)
+        self._update_page()
+        self.engine.tell(partial(now.page.run().extend, values))
+        self.touched.emit()
+
+    @property
+    def kept(self) -> list[Kept]:
+        return self.now.page.kept
+
+    def set_kept(self, kept: Sequence[Kept]) -> None:
+        self.now.page.kept = list(kept)
+        self._update_page()
+        self.touched.emit()
+        self.kept_changed.emit()
+
+    def replace(self, experiment: Experiment, what: str, active: int) -> None:
+        """Begin another experiment in this one's place."""
+        self._take_up(replace(Page.begin(experiment), active=active), what, glides=False)
 
     def reset(self) -> None:
         self._restart(self.experiment, "Reset", glides=False)
@@ -201,11 +232,11 @@ class Bench(QObject):
             )
 
     def _restart(self, draft: Experiment, what: str, glides: bool) -> None:
-        page = Page.begin(draft)
+        page = Page.begin(without_moves(draft))
         page.active = min(self.active, len(page.runs) - 1)
-        self._replace(page, what, glides)
+        self._take_up(page, what, glides)
 
-    def _replace(self, page: Page, what: str, glides: bool) -> None:
+    def _take_up(self, page: Page, what: str, glides: bool) -> None:
         self.undo.push(Restart(what, Standing.of(page), self._exchange, glides))
         held = 0
         for k in reversed(range(self.undo.count() - 1)):
@@ -216,9 +247,13 @@ class Bench(QObject):
 
     def _exchange(self, standing: Standing) -> Standing:
         old, self.now = self.now, standing
+        # Faint futures belong to their runs. What the user chose to keep stays, whichever runs are on the bench.
+        chosen = [each for each in old.page.kept if not each.faint]
+        standing.page.kept = chosen + [each for each in standing.page.kept if each.faint]
         self.show()
         self.touched.emit()
         self.restarted.emit()
+        self.kept_changed.emit()
         return old
 
     def _edit(self, edits: Edits) -> None:

@@ -4,7 +4,7 @@ import queue
 import subprocess
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from PySide6.QtCore import QThread, Signal
 from workbench.core.errors import InputError
 from workbench.engine.compiler import load_numba
 from workbench.engine.glimpse import Glimpse
+from workbench.engine.kept import Kept
 from workbench.engine.precompile import start_compiling
 from workbench.engine.run import Run
 from workbench.files.project import Page
@@ -34,11 +35,12 @@ class Snapshot:
     """While a second process compiles: the share of the pieces that are ready, and the seconds so far."""
     missed: bool = False
     """Whether a replay has just failed to arrive at the run's own state."""
+    kept: Sequence[Kept] = ()
 
     @property
     def moment(self) -> object:
         """Two snapshots of the same moment show the same."""
-        return self.commands, self.running, [(run.step, run.part, run.state is None) for run in self.runs]
+        return self.commands, self.running, [(run.step, run.part, run.state is None, run.waiting) for run in self.runs]
 
 
 class EngineThread(QThread):
@@ -128,7 +130,7 @@ class EngineThread(QThread):
         elif not self._page:
             load_numba()
         # While running, a snapshot is worth its cost only when the window has taken the last one.
-        if self._stale and not (self._snapshot and self.pacer.end is not None):
+        if self._stale and not (self._snapshot and self.pacer.end is not None and not self.pacer.waiting):
             self._publish()
         return min(wait, 0.02) if self._stale else wait
 
@@ -163,7 +165,8 @@ class EngineThread(QThread):
             ready = [piece for run in self.pacer.runs for piece in run.pieces_ready()] if self._compiler else []
             compiling = (sum(ready) / len(ready), time.perf_counter() - self._compiling_since) if ready else None
             running = self.pacer.end is not None
-            self._snapshot[:] = [Snapshot(self._obeyed, runs, page.active, running, compiling, self.pacer.missed)]
+            snapshot = Snapshot(self._obeyed, runs, page.active, running, compiling, self.pacer.missed, page.kept)
+            self._snapshot[:] = [snapshot]
 
     def _report(self, error: BaseException | None) -> None:
         if isinstance(error, InputError):

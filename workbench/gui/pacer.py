@@ -9,7 +9,7 @@ from workbench.engine.replay import Replay
 from workbench.engine.run import CHUNK_SECONDS, Run
 
 NO_END = 2**62
-SHORTEST_REST, CATCHING_SECONDS = 0.008, 0.05
+SHORTEST_REST, LONGEST_REST, CATCHING_SECONDS = 0.008, 0.25, 0.05
 
 
 class Pacer:
@@ -40,6 +40,10 @@ class Pacer:
     def step(self) -> int:
         return min((run.shown // run.parts for run in self._alive or self.runs), default=0)
 
+    @property
+    def waiting(self) -> bool:
+        return any(run.rewound_to is None and run.waiting for run in self.runs)
+
     def run_until(self, end: int) -> None:
         """The first step is due at once, unless its parts are to be watched."""
         self.end, self._clock, self._one_part = end, time.perf_counter(), False
@@ -69,7 +73,7 @@ class Pacer:
 
     def catch_up(self, pictured: Run) -> bool:
         """Work a little towards the moment on show, for a fork or a replay. True if there was anything to do."""
-        if owing := [run for run in self.runs if run.done < run.owed]:
+        if owing := [run for run in self.runs if run.done < run.owed and not run.waiting]:
             for run in owing:
                 run.advance_a_little(run.owed - run.done, CATCHING_SECONDS / len(owing))
             return True
@@ -91,15 +95,19 @@ class Pacer:
         goal = min(self.end, step + max(min(each.chunk // each.parts for each in movers), 1))
         due = self._due if self.pace else goal
         behind = False
-        for run in runs:
+        for run in sorted(runs, key=lambda run: not run.has_people):
             parts = min(goal * run.parts, int(due * run.parts) if run.gradual else int(due) * run.parts) - run.shown
             if parts > 0 or self._one_part:
                 self._move(run, 1 if self._one_part else parts, run is pictured, CHUNK_SECONDS / len(runs))
-                behind |= run.shown < int(due) * run.parts
+            if run.rewound_to is None and run.waiting:
+                goal = min(goal, run.step)  # The others keep in step with a person.
+            behind |= run.shown < min(int(due), goal if self.waiting else NO_END) * run.parts
         self.catch_up(pictured)
         stopped = self.missed or any(run not in self._alive for run in runs)
         if stopped or self.step >= self.end or self._one_part:
             self.end = None
+        if self.waiting and not behind:
+            return LONGEST_REST
         if behind or not self.pace:
             return 0
         return (
@@ -118,4 +126,5 @@ class Pacer:
     def glimpse(self, run: Run, pictured: bool) -> Glimpse:
         if run not in self._onlookers:
             self._onlookers[run] = Onlooker(run)
-        return self._onlookers[run].glimpse(run, pictured=pictured, summarised=self.summarising, exact=self.end is None)
+        exact = self.end is None or self.waiting
+        return self._onlookers[run].glimpse(run, pictured=pictured, summarised=self.summarising, exact=exact)

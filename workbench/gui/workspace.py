@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
+from workbench.core.people import MOVE
 from workbench.gui import theme
 from workbench.gui.banner import Banner
 from workbench.gui.bench import Bench
@@ -82,6 +83,8 @@ class Workspace(QWidget):
             action.setChecked(title in self.board.titles())
 
     def _gesture(self, changes: dict[str, Any], title: str) -> None:
+        if MOVE in changes:  # A person's move bar takes these.
+            return
         steps = self.board.views[title].plays_on
         self.sidebar.propose(
             lambda: {name if "." in name else f"environment.{name}": value for name, value in changes.items()}, title
