@@ -29,6 +29,7 @@ class Menus:
         self.add(menu, "New &project", files.new_project, "Ctrl+Shift+N")
         self.add(menu, "&Open…", files.open_dialog, Key.Open)
         self.add(menu, "Open a ta&ble…", files.open_table_dialog, "Ctrl+Shift+T")
+        self.on_bench(menu, "&Import a game into this experiment…", files.import_game)
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(partial(files.fill_recent_menu, self.recent))
         menu.addSeparator()
@@ -41,6 +42,7 @@ class Menus:
             self.add(self.export, "Pre&dictions as CSV…", files.export_predictions),
             self.add(self.export, "Experiment as &TOML…", partial(files.export, "toml"), "Ctrl+Shift+E"),
         ]
+        self.on_bench(self.export, "&Game for Gambit…", files.export_game)
         menu.addSeparator()
         close = self.add(menu, "&Close experiment", lambda: window.close_bench(document.active), "Ctrl+W")
         self.needing_a_bench.append(close)
