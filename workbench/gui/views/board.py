@@ -5,11 +5,11 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from workbench.core.layout import SIDE, by_rank, cells, titles_on_show
 from workbench.core.views import Bars, Curves, Listing, Scene, Sketchpad, Trail, View
 from workbench.engine.batch import Batch
 from workbench.engine.outline import detail
@@ -26,24 +26,6 @@ from workbench.gui.widgets import discard
 
 ROOMY = 1300, 720
 """From this width and height on, six views show by default, and not four."""
-SIDE = 12
-
-
-def _cells(count: int) -> list[tuple[int, int, int, int]]:
-    """Row, column, height and width on a grid of SIDE by SIDE. Of 2, 3 or 5 views, the first is the largest."""
-    if count == 2:
-        return [(0, 0, 12, 7), (0, 7, 12, 5)]
-    if count in (3, 5):
-        width = 24 // (count + 1)
-        return [(0, 0, 12, width), *((k % 2 * 6, (k // 2 + 1) * width, 6, width) for k in range(count - 1))]
-    rows = 1 if count < 3 else 2 if count < 9 else 3
-    lines = np.array_split(range(count), rows)
-    height = SIDE // rows
-    return [
-        (r * height, c * SIDE // len(line), height, SIDE // len(line))
-        for r, line in enumerate(lines)
-        for c in range(len(line))
-    ]
 
 
 class Board(QWidget):
@@ -56,7 +38,7 @@ class Board(QWidget):
         self.cards: dict[str, Card[Any]] = {}
         self.views: dict[str, View] = {}
         self._enlarged = ""
-        self._arranged: list[str] = []
+        self.arranged: list[str] = []
         self.snapshot: Snapshot | None = None
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -97,14 +79,12 @@ class Board(QWidget):
         """A mirror is one replicate of a run, into which each snapshot is copied for the views to read."""
         self.loop = self._mirrors[self.bench.active].loop
         self._described = [{view.title: view for view in mirror.loop.views()} for mirror in self._mirrors]
-        self.views = dict(sorted(self._described[self.bench.active].items(), key=lambda item: item[1].rank))
+        self.views = by_rank(self._described[self.bench.active])
 
     def titles(self) -> list[str]:
         """The views on show: those that the experiment names, or else the first few."""
-        most = 6 if self.width() >= ROOMY[0] and self.height() >= ROOMY[1] and len(self.views) > 4 else 4
-        if next(iter(self.views.values())).gesture:
-            most -= 1  # It then gets the full height.
-        return [title for title in self.bench.experiment.views if title in self.views] or list(self.views)[:most]
+        roomy = self.width() >= ROOMY[0] and self.height() >= ROOMY[1]
+        return titles_on_show(self.views, self.bench.experiment.views, roomy)
 
     def toggle(self, title: str) -> None:
         titles = self.titles()
@@ -123,12 +103,12 @@ class Board(QWidget):
         for title, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(title in titles)
-        for title, cell in zip(titles, _cells(len(titles)), strict=True):
+        for title, cell in zip(titles, cells(len(titles)), strict=True):
             self._grid.addWidget(self._card(title), *cell)
         for k in range(SIDE):
             self._grid.setColumnStretch(k, 1)
             self._grid.setRowStretch(k, 1)
-        self._arranged = titles
+        self.arranged = titles
         self.bench.summarise(any(isinstance(view := self.views[title], Bars) and view.recent for title in titles))
         if self.snapshot:
             self.draw(self.snapshot)
@@ -164,21 +144,21 @@ class Board(QWidget):
         QTimer.singleShot(0, self, self._suit_size)  # Arranging can itself resize the board.
 
     def _suit_size(self) -> None:
-        if not self._enlarged and self.titles() != self._arranged:
+        if not self._enlarged and self.titles() != self.arranged:
             self.arrange()
 
     def draw(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         if state := snapshot.runs[snapshot.active].state:
             self._mirrors[snapshot.active].restore(state)
-        for title in self._arranged:
+        for title in self.arranged:
             card = self.cards[title]
             if isinstance(card, CurvesCard):
                 card.last_step = self.bench.experiment.steps
             card.draw(snapshot)
 
     def animate(self) -> None:
-        for card in map(self.cards.__getitem__, self._arranged):
+        for card in map(self.cards.__getitem__, self.arranged):
             if self.snapshot and isinstance(card.view, Scene) and card.view.animated:
                 card.draw(self.snapshot)
 

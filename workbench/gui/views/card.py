@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
+from workbench.core.appearance import tick_texts
 from workbench.core.views import View
 from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
@@ -75,8 +76,7 @@ class _Axis(pg.AxisItem):
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             return [f"{10**value:.3g}" if abs(value - round(value)) < 1e-9 or spacing else "" for value in values]
-        unit, suffix = next(((u, s) for u, s in ((1e9, " bn"), (1e6, " M")) if spacing >= u / 10), (1, ""))
-        return [f"{round(value / unit, 10) + 0:,.10g}{suffix * (value != 0)}".replace("-", "−") for value in values]
+        return tick_texts(values, spacing)
 
 
 class PlotCard(Card[V]):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from workbench.core.appearance import legend_keys
 from workbench.core.views import Dots, Line
 from workbench.gui import theme
 from workbench.gui.views.shapes import paint_shape
@@ -23,10 +24,9 @@ class Legend(QWidget):
 
     def show_keys(self, shapes: Sequence[object]) -> None:
         """List the dots and lines that have a label."""
-        keys = {each.label: replace(each, points=()) for each in shapes if isinstance(each, Dots | Line) and each.label}
-        if list(keys.values()) != self.keys:
-            self.keys = list(keys.values())
-            self.setAccessibleName(", ".join(keys))
+        if (keys := legend_keys(shapes)) != self.keys:
+            self.keys = keys
+            self.setAccessibleName(", ".join(key.label for key in keys))
             self.updateGeometry()
             self.update()
 

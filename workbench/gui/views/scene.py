@@ -7,14 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QComboBox
 
-from workbench.core.views import Dots, Image, Line, Scene, Shape, Touch, Trail
+from workbench.core.appearance import MOST_TICKS
+from workbench.core.views import Image, Scene, Touch, Trail
+from workbench.engine.depiction import scene_extent, scene_of, scene_shapes
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
-from workbench.gui.views.curves import series_points
 from workbench.gui.views.shapes import Shapes
 from workbench.gui.widgets import described, wheel_proof
-
-MOST_TICKS = 32
 
 
 class _TouchBox(pg.ViewBox):
@@ -54,7 +53,7 @@ class SceneCard(PlotCard[Scene | Trail]):
 
     @property
     def scene(self) -> Scene:
-        return self.view.ground if isinstance(self.view, Trail) else self.view
+        return scene_of(self.view)
 
     def take_view(self, view: Scene | Trail) -> None:
         super().take_view(view)
@@ -72,7 +71,7 @@ class SceneCard(PlotCard[Scene | Trail]):
             self.fit()
 
     def fit(self) -> None:
-        x, y = self.scene.extent() if self.scene.extent else (self.scene.x, self.scene.y)
+        x, y = scene_extent(self.scene)
         if np.isfinite([x, y]).all():
             self.box.setRange(xRange=x, yRange=sorted(y), padding=0)
 
@@ -82,23 +81,11 @@ class SceneCard(PlotCard[Scene | Trail]):
             self.fit()
 
     def draw(self, snapshot: Snapshot) -> None:
-        with np.errstate(all="ignore"):
-            shapes = list(self.scene.draw())
-        if isinstance(self.view, Trail):
-            shapes += self._trails(self.view, snapshot)
+        shapes = scene_shapes(self.view, snapshot.runs)
         self.shapes.show_shapes(shapes)
         self.legend.show_keys(shapes)
         if self.scene.extent and self.back.isHidden():
             self.fit()
-
-    def _trails(self, trail: Trail, snapshot: Snapshot) -> list[Shape]:
-        shapes: list[Shape] = []
-        for k, run in enumerate(snapshot.runs):
-            columns = [series_points(run.bands, series)[:, 1] for series in trail.series]
-            if len({len(column) for column in columns}) == 1:
-                path = np.stack(columns, axis=1) @ np.array(trail.corners, float)
-                shapes += [Line(path, k, 1.6, run.name), Dots(path[:1], k, 9, "ring"), Dots(path[-1:], k, 12)]
-        return shapes
 
     def _touch(self, at: QPointF, pressed_at: QPointF, first: bool) -> None:
         if gesture := self.view.gesture:

@@ -10,13 +10,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from workbench.core import palette
+from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table
 from workbench.core.compiling import Array
 from workbench.core.views import Dots, Image, Label, Line, Polygon, Shape
 from workbench.gui import theme
-
-SMALLEST_TEXT = 8
-CLEAR = 255
-"""The entry of a colour table that stands for NaN."""
 
 
 class Overlay(pg.GraphicsObject):
@@ -142,7 +139,7 @@ def _stamp(symbol: str, radius: float, colour: str, paper: str, scale: float) ->
 
 
 def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
-    font, size = QFont("Inter"), 13 * label.size * theme.scale()
+    font, size = QFont("Inter"), LABEL_TEXT * label.size * theme.scale()
     font.setPixelSize(round(size))
     if label.room:
         size *= min(1, abs(label.room * to_pixels.m11()) / (QFontMetricsF(font).horizontalAdvance(label.text) or 1))
@@ -156,21 +153,9 @@ def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
 
 
 def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
-    values: Array = np.asarray(image.values, np.float32)
-    known = np.isfinite(values)
-    if not known.any():
+    if not np.size(image.values):
         return
-    if image.scale != "classes":
-        low, high = image.span or (values[known].min(), values[known].max())
-        if image.scale == "signed" and not image.span:
-            low, high = -max(-low, high), max(-low, high)
-        values = (
-            (values - low) * ((CLEAR - 1) / (high - low))
-            if high > low
-            else values * 0 + 127 * (image.scale == "signed")
-        )
-    entries = np.where(known, np.clip(values, 0, CLEAR - 1), CLEAR).astype(np.uint8)
-    pixels = np.ascontiguousarray(_colour_table(image.scale, theme.current())[entries])
+    pixels = np.ascontiguousarray(_colour_table(image.scale, theme.current())[colour_entries(image)])
     corners = (to_pixels.map(QPointF(x, y)) for x, y in zip(image.across, image.down, strict=True))
     place = QRectF(*corners)
     shrunk = abs(place.width()) < pixels.shape[1] and abs(place.height()) < pixels.shape[0]
@@ -184,9 +169,5 @@ def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
 
 @lru_cache
 def _colour_table(scale: str, look: palette.Theme) -> Array:
-    if scale == "classes":
-        colours = [pg.mkColor(look.palette[k % len(look.palette)]) for k in range(CLEAR)]
-    else:
-        stops = [look.palette[1], look.ground, look.palette[0]] if scale == "signed" else [look.ground, look.palette[0]]
-        colours = pg.ColorMap(None, stops).getLookupTable(nPts=CLEAR, mode=pg.ColorMap.QCOLOR)
-    return np.array([*(colour.rgba() for colour in colours), 0], np.uint32)
+    """A word for each entry: alpha, red, green and blue, from its highest byte down."""
+    return colour_table(scale, look) @ np.array([2**16, 2**8, 1, 2**24], np.uint32)

@@ -6,7 +6,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.compiling import Array
-from workbench.core.views import Image, Label, Line, Polygon, Shape, Sketchpad, box
+from workbench.core.views import Shape, Sketchpad
+from workbench.engine.depiction import pad_shapes, reading_shapes
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import Card
 from workbench.gui.views.shapes import paint_shape
@@ -75,36 +76,23 @@ class SketchpadCard(Card[Sketchpad]):
         self.pad = _Pad()
         super().__init__(view, self.pad)
         self.reading = ""
-        self._pixels = view.sample
+        self.pixels = view.sample
         self.header.insertWidget(1, icon_button("eraser", "Clear the pad", self.clear))
         self.pad.drawn.connect(self._ink)
 
     def clear(self) -> None:
         self.pad.strokes.clear()
-        self._pixels = np.zeros(self.view.shape, np.float32)
+        self.pixels = np.zeros(self.view.shape, np.float32)
         self._read()
 
     def _ink(self) -> None:
-        self._pixels = inked(self.pad.strokes, self.view.shape)
+        self.pixels = inked(self.pad.strokes, self.view.shape)
         self._read()
 
     def draw(self, snapshot: Snapshot) -> None:
         self._read()
 
     def _read(self) -> None:
-        pad, names = self.pad, self.view.names
-        pad.on_pad = [Image(self._pixels, (0, 1), (0, 1), span=(0, 1), opacity=0.45 if pad.strokes else 1)]
-        pad.on_pad += [Line([stroke[0], *stroke], "ink", 5) for stroke in pad.strokes]
-        pad.on_pad.append(Line([*box(0, 0, 1, 1), (0, 0)], "muted", 1))
-        with np.errstate(all="ignore"):
-            scores = np.nan_to_num(self.view.read(self._pixels)) * self._pixels.any()
-        best, width = int(scores.argmax()), 1 / len(names)
-        self.reading = names[best] if self._pixels.any() else ""
-        pad.beside = [Label((0.5, 0.12), f"Read as {self.reading}" if self.reading else "", size=2, room=1)]
-        for k, (name, score) in enumerate(zip(names, scores, strict=True)):
-            pad.beside.append(Polygon(box((k + 0.12) * width, 0.88, 0.76 * width, -0.6), "faint", 0.5))
-            pad.beside.append(
-                Polygon(box((k + 0.12) * width, 0.88, 0.76 * width, -0.6 * score), 0 if k == best else "muted")
-            )
-            pad.beside.append(Label(((k + 0.5) * width, 0.95), name, room=width))
-        pad.update()
+        self.pad.on_pad = pad_shapes(self.pixels, self.pad.strokes)
+        self.reading, self.pad.beside = reading_shapes(self.view, self.pixels)
+        self.pad.update()

@@ -1,0 +1,67 @@
+"""How shapes and axes look, whatever paints them: an image's colours, a legend's keys, and numbers on an axis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.core.compiling import Array
+from workbench.core.offers import Bounds
+from workbench.core.palette import Theme
+from workbench.core.views import Dots, Image, Line
+
+CLEAR = 255
+"""The entry of a colour table that stands for NaN."""
+LABEL_TEXT, SMALLEST_TEXT = 13, 8
+"""Pixels. A label that would have to shrink further is left out."""
+MOST_TICKS = 32
+"""An axis with more names than this shows numbers."""
+
+
+def image_span(image: Image) -> Bounds:
+    """The values at the two ends of its colour scale."""
+    if image.span:
+        return image.span
+    values = np.asarray(image.values, np.float32)
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if known.size else (0, 0)
+    return (-max(-low, high), max(-low, high)) if image.scale == "signed" else (low, high)
+
+
+def colour_entries(image: Image) -> Array:
+    """Each value's place in the colour table."""
+    values: Array = np.asarray(image.values, np.float32)
+    known = np.isfinite(values)
+    if image.scale != "classes":
+        low, high = image_span(image)
+        level = np.full_like(values, CLEAR // 2 * (image.scale == "signed"))
+        values = (values - low) * ((CLEAR - 1) / (high - low)) if high > low else level
+    return np.where(known, np.clip(values, 0, CLEAR - 1), CLEAR).astype(np.uint8)
+
+
+@lru_cache
+def colour_table(scale: str, look: Theme) -> Array:
+    """Entry × red, green, blue and alpha, as bytes."""
+
+    def channels(*codes: str) -> Array:
+        return np.array([list(bytes.fromhex(f"{code[1:]}ff")) for code in codes], float)
+
+    if scale == "classes":
+        colours = channels(*map(look.code, range(CLEAR)))
+    else:
+        stops = channels(*[look.palette[1]] * (scale == "signed"), look.ground, look.palette[0])
+        places = np.linspace(0, len(stops) - 1, CLEAR)
+        colours = np.column_stack([np.interp(places, range(len(stops)), channel) for channel in stops.T])
+    return np.vstack([colours.round(), np.zeros(4)]).astype(np.uint8)
+
+
+def legend_keys(shapes: Sequence[object]) -> list[Dots | Line]:
+    """The dots and lines that have a label, once each, without their points."""
+    keys = {each.label: replace(each, points=()) for each in shapes if isinstance(each, Dots | Line) and each.label}
+    return list(keys.values())
+
+
+def tick_texts(values: Sequence[float], spacing: float) -> list[str]:
+    unit, suffix = next(((u, s) for u, s in ((1e9, " bn"), (1e6, " M")) if spacing >= u / 10), (1, ""))
+    return [f"{round(value / unit, 10) + 0:,.10g}{suffix * (value != 0)}".replace("-", "−") for value in values]
