@@ -101,6 +101,14 @@ class World(Environment):
         """Turns in a step. After the last, `reward` holds the payoff for the step."""
         return 1
 
+    def equilibria(self) -> Sequence[Sequence[Array]]:
+        """Any known Nash equilibria: in each, every seat's chance of each action."""
+        return ()
+
+    def people(self) -> Sequence[float]:
+        """How often people in each role chose its first action, where that is known."""
+        return ()
+
     def build(self, store: Store, seating: Seating, needs: set[Need]) -> Kernel:
         """`needs` are those of all the players, so that the world can skip what nobody reads."""
         raise NotImplementedError
@@ -111,6 +119,13 @@ class World(Environment):
 
 class Player(Learner):
     """A learner that holds a group of seats. Its kernel has `act` and `learn`."""
+
+    tells_chances: ClassVar[bool] = False
+    """Whether its kernel has `tell_chances(i, weights)`, so that it can be fitted to people by likelihood.
+
+    Called after `act`, that fills in place i's chance of each action in the choice just made, up to a factor.
+    `learn` must then take the action from the seats, where it finds a person's in place of its own.
+    """
 
     def build(self, store: Store, group: Seating) -> Kernel:
         raise NotImplementedError

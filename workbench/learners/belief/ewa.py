@@ -44,6 +44,9 @@ class EwaRule(NamedTuple):
         self.weigh()
         self.choice.act()
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.choice.tell_chances(i, weights)
+
     def learn(self) -> None:
         """N′ = φ(1 − κ)N + 1, and A ← (φNA + the payoff) / N′. A payoff that was forgone counts δ times."""
         seats = self.choice.seats
@@ -68,6 +71,7 @@ class Ewa(Player):
 
     id = "ewa"
     title = "Weighted attraction (EWA)"
+    tells_chances = True
     needs = (CHOICE, FORGONE)
 
     imagination = Number(

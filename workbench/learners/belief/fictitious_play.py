@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from workbench.core.chance import best
 from workbench.core.compiling import Array, compiled
+from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.seats import Seating
@@ -29,6 +30,10 @@ class FictitiousPlayRule(NamedTuple):
                 self.beliefs.expect(i, expected)
                 seats.action[i] = best(expected, self.streams, i)
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.beliefs.expect(i, weights)
+        greedy_chances(weights, 0.0, weights, False)
+
     def learn(self) -> None:
         self.beliefs.learn()
 
@@ -44,6 +49,7 @@ class FictitiousPlay(Player):
 
     id = "fictitious-play"
     title = "Fictitious play"
+    tells_chances = True
     needs = (CHOICE, FORGONE)
 
     discount, prior = belief_parameters()

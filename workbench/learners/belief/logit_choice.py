@@ -11,6 +11,7 @@ from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.vectors import copy
 from workbench.core.watching import Watch, watch
 
 
@@ -34,6 +35,9 @@ class LogitChoice(NamedTuple):
 
     def act(self) -> None:
         choose(self.weight, self.streams, self.seats.moving, self.seats.action, self.scratch)
+
+    def tell_chances(self, i: int, weights: Array) -> None:
+        copy(self.weight[: len(weights), i], weights)
 
     def observe(self) -> None:
         self.watch.observe()

@@ -33,6 +33,9 @@ class LogitPlayRule(NamedTuple):
         self.weigh()
         self.choice.act()
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.choice.tell_chances(i, weights)
+
     def learn(self) -> None:
         self.beliefs.learn()
 
@@ -46,6 +49,7 @@ class LogitPlay(Player):
 
     id = "logit-play"
     title = "Logit play"
+    tells_chances = True
     needs = (CHOICE, FORGONE)
 
     precision, precision_per = precision_parameters()

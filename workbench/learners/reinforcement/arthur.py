@@ -34,6 +34,9 @@ class ArthurRule(NamedTuple):
     def act(self) -> None:
         self.propensities.act()
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.propensities.tell_chances(i, weights)
+
     def learn(self) -> None:
         """q ← q + R for the action played."""
         seats = self.propensities.seats
@@ -66,6 +69,7 @@ class Arthur(Player):
 
     id = "arthur"
     title = "Arthur"
+    tells_chances = True
     needs = (CHOICE, PAYOFF_BOUNDS)
 
     initial_strength, strength_unit = strength_parameters("C")

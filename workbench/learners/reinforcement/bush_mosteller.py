@@ -10,6 +10,7 @@ from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.vectors import copy
 from workbench.core.views import View
 from workbench.core.watching import Watch, chance_views, watch
 from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters
@@ -39,6 +40,9 @@ class BushMostellerRule(NamedTuple):
 
     def act(self) -> None:
         choose(self.chance, self.streams, self.seats.moving, self.seats.action, self.scratch)
+
+    def tell_chances(self, i: int, weights: Array) -> None:
+        copy(self.chance[: len(weights), i], weights)
 
     def learn(self) -> None:
         for i in range(len(self.options)):
@@ -75,6 +79,7 @@ class BushMosteller(Aspiring):
 
     id = "aspiration"
     title = "Aspiration (Bush-Mosteller)"
+    tells_chances = True
     needs = (CHOICE, PAYOFF_BOUNDS)
 
     learning_rate = Number(

@@ -10,6 +10,7 @@ from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.vectors import copy
 from workbench.core.views import View
 from workbench.core.watching import Watch, chance_views, watch, watched_curves
 
@@ -38,6 +39,9 @@ class Propensities(NamedTuple):
 
     def act(self) -> None:
         choose(self.q, self.streams, self.seats.moving, self.seats.action, self.scratch)
+
+    def tell_chances(self, i: int, weights: Array) -> None:
+        copy(self.q[: len(weights), i], weights)
 
     def above_lowest(self, i: int) -> float:
         """R: the payoff less the lowest possible, and never below 0."""

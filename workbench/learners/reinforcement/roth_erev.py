@@ -43,6 +43,9 @@ class RothErevRule(NamedTuple):
     def act(self) -> None:
         self.propensities.act()
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.propensities.tell_chances(i, weights)
+
     def learn(self) -> None:
         """q ← (1 − φ)q + (1 − ε)R for the action played, and (1 − φ)q + what is spread to it for another."""
         self.weigh_payoffs()
@@ -85,6 +88,7 @@ class RothErev(Aspiring):
 
     id = "roth-erev"
     title = "Roth-Erev"
+    tells_chances = True
     needs = (CHOICE, PAYOFF_BOUNDS)
 
     recency = Number(

@@ -66,6 +66,7 @@ class EpsilonGreedy(BanditPlayer):
 
     id = "epsilon-greedy"
     title = "ε-greedy"
+    tells_chances = True
 
     exploration = Number(0.1, 0, 1, label="Exploration", symbol="ε", help="The chance of acting at random.")
     step_size = _step_size(0)
@@ -110,6 +111,7 @@ class Softmax(BanditPlayer):
 
     id = "softmax"
     title = "Softmax"
+    tells_chances = True
 
     temperature = Number(
         0.2,

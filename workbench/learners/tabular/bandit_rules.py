@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workbench.core.chance import below, best, highest, normal, pick, uniform
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.greedy import greedy_chances
 from workbench.core.seats import Seats
 
 
@@ -33,6 +34,9 @@ class Estimator(NamedTuple):
                 n = self.options[i]
                 self.seats.action[i] = self.chooser.choose(self.estimate[i, :n], self.pulls[i, :n], self.streams, i)
 
+    def tell_chances(self, i: int, weights: Array) -> None:
+        self.chooser.weigh_actions(self.estimate[i, : len(weights)], weights)
+
     def learn(self) -> None:
         """Q ← Q + α (r − Q). With α = 1/pulls, Q is the mean of the rewards."""
         for i in range(len(self.estimate)):
@@ -53,6 +57,9 @@ class Greedy(NamedTuple):
             return below(streams, i, len(estimates))
         return best(estimates, streams, i)
 
+    def weigh_actions(self, estimates: Array, weights: Array) -> None:
+        greedy_chances(estimates, self.exploration, weights, False)
+
 
 @compiled
 class Logit(NamedTuple):
@@ -60,12 +67,17 @@ class Logit(NamedTuple):
     weights: Array
 
     def choose(self, estimates: Array, pulls: Array, streams: Array, i: int) -> int:
-        """In proportion to exp(Q/τ). The highest estimate is taken off first, so that nothing overflows."""
-        weights, top, total = self.weights[: len(estimates)], highest(estimates), 0.0
+        weights, total = self.weights[: len(estimates)], 0.0
+        self.weigh_actions(estimates, weights)
         for a in range(len(weights)):
-            weights[a] = math.exp((estimates[a] - top) / self.temperature)
             total += weights[a]
         return pick(weights, total * uniform(streams, i))
+
+    def weigh_actions(self, estimates: Array, weights: Array) -> None:
+        """In proportion to exp(Q/τ). The highest estimate is taken off first, so that nothing overflows."""
+        top = highest(estimates)
+        for a in range(len(weights)):
+            weights[a] = math.exp((estimates[a] - top) / self.temperature)
 
 
 @compiled

@@ -9,6 +9,7 @@ from workbench.core.chance import below, best, highest, uniform
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.errors import InputError, located
 from workbench.core.estimates import Estimates
+from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Choice, Integer, Number
@@ -112,6 +113,10 @@ class TemporalDifference(NamedTuple):
                 s = self.state[i] = self.rows.row(self.seats, i)
                 self.seats.action[i] = self.outlook.action(self, i, s)
                 self.fading[i] = max(self.fading[i] * self.fade, 1e-100)
+
+    def tell_chances(self, i: int, weights: Array) -> None:
+        values, exploring = self.q[i, self.state[i], : len(weights)], self.exploration * self.fading[i] / self.fade
+        greedy_chances(values, exploring, weights, self.ties_low)
 
     def learn(self) -> None:
         for i in range(len(self.q)):
@@ -236,6 +241,7 @@ class QLearning(ActionValueLearner):
 
     id = "q-learning"
     title = "Q-learning"
+    tells_chances = True
 
     def outlook(self, store: Store, options: Array) -> OffPolicy:
         return OffPolicy()
