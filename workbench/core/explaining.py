@@ -19,6 +19,10 @@ class Equation:
     latex: str
     notes: Mapping[str, Any] = field(default_factory=dict)
     """Without any, the equation is shown in symbols alone."""
+    worked: str = ""
+    """The form that takes the numbers, if it is another, as when a sum is written out."""
+    holds: bool | None = None
+    """For a comparison, how the update found it."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Genome:
-    """A string of genes or, with `arities`, a tree in prefix order."""
+    """A string of genes or, with `places`, the nodes of a tree."""
 
     name: str
     genes: Sequence[str]
@@ -46,7 +50,10 @@ class Genome:
     """For each gene: 0 from the first parent, 1 from the second, or 2 if it has mutated."""
     cuts: Collection[int] = ()
     """The genes before which a string was cut, or the node at which a tree was."""
-    arities: Sequence[int] = ()
+    places: Sequence[Sequence[float]] = ()
+    """Across and down, for each node."""
+    links: Sequence[Sequence[float]] = ()
+    """The two ends of each link, one after the other."""
 
 
 @dataclass(frozen=True)

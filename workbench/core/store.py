@@ -103,6 +103,10 @@ class Store:
     copies: int = 1
     sizes: list[int] = field(default_factory=list)
     traces: dict[str, NamedTrace] = field(default_factory=dict)
+    serving: tuple[int, ...] = ()
+    """Where seats share copies, the copy that serves each seat. Traces follow the watched seat's."""
+    first_replicate: int = 0
+    """The number whose random streams the run's first replicate has."""
 
     @property
     def width(self) -> int:
@@ -149,7 +153,8 @@ class Store:
         new = self.prefix + name not in self.slots
         streams = self.array(name, np.uint64)
         if new:
-            streams[:] = seed_streams(self.seed, self.prefix + name, self.copies, self.replicates)
+            numbers = range(self.first_replicate + self.replicates.start, self.first_replicate + self.replicates.stop)
+            streams[:] = seed_streams(self.seed, self.prefix + name, self.copies, numbers)
         return streams
 
     def scratch(self, shape: tuple[int, ...], dtype: Any = np.float64) -> Array:
@@ -165,7 +170,7 @@ class Store:
         """
         shape = len(rows.split()), length if self.replicates.start == 0 else 0
         trace = Trace(np.array([NOWHERE], np.int64), np.full(len(numbers.split()), np.nan), np.zeros(shape, dtype))
-        self.traces[self.prefix + name] = NamedTrace(trace, numbers.split(), rows.split())
+        self.traces[self.prefix + name] = NamedTrace(trace, numbers.split(), rows.split(), self.serving)
         return trace
 
     def series(self, *names: str) -> Array:

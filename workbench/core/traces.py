@@ -21,8 +21,10 @@ class Trace(NamedTuple):
     """NaN until they are first noted."""
     rows: Array
 
-    def place(self) -> int:
-        return self.watched[0]
+    def among(self, chosen: Array) -> int:
+        """The watched place if it is one of the chosen, or NOWHERE: for notes before and after a loop over places."""
+        i = self.watched[0]
+        return i if i != NOWHERE and chosen[i] else NOWHERE
 
     def follows(self, i: int) -> bool:
         return self.watched[0] == i
@@ -47,8 +49,12 @@ class Notes(dict[str, Any]):
         return self[name]
 
     def also(self, **more: Any) -> "Notes":
-        """With further slots, such as one number out of a row."""
-        return Notes(self | more)
+        """With further slots, such as one number out of a row. Blank notes stay blank."""
+        return Notes(self | more) if self else self
+
+    def at(self, k: int, **rows: str) -> "Notes":
+        """With a further slot for place k of each named row."""
+        return self and self.also(**{name: self[row][k] for name, row in rows.items()})
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,7 @@ class NamedTrace:
     trace: Trace
     numbers: list[str]
     rows: list[str]
+    serving: tuple[int, ...]
 
     def read(self) -> Notes:
         """Slots whose names end in # are whole numbers, and lose the mark."""
