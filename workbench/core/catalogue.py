@@ -12,7 +12,13 @@ M = TypeVar("M", bound=Model)
 
 @cache
 def learners() -> dict[str, type[Learner]]:
-    return _find("workbench.learners", Learner)
+    return {name: model for name, model in _find("workbench.learners", Learner).items() if name not in guests()}
+
+
+@cache
+def guests() -> dict[str, type[Learner]]:
+    """Learners that an experiment may name, but that no list offers: a person, and an evolved champion."""
+    return _find("workbench.learners.guests", Learner)
 
 
 @cache

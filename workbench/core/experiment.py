@@ -10,12 +10,14 @@ from pydantic import ConfigDict, Field
 from workbench.core import catalogue
 from workbench.core.errors import InputError, located, quoted, unknown
 from workbench.core.expected import Expected
+from workbench.core.fit_plan import FitPlan
 from workbench.core.models import Environment, Learner, Model
 from workbench.core.parameters import Parameter
 from workbench.core.record import MOST_REPLICATES, MOST_STEPS, Name, Prose, Record
 
 MOST_SEATS, MOST_ENTRIES, MOST_VARIANTS, MOST_EDITS = 100_000, 32, 12, 100_000
-RUN_SETTINGS = ("seed", "steps", "replicates", "pace")
+MOST_PINNED = 6
+RUN_SETTINGS = ("seed", "steps", "replicates", "first_replicate", "pace")
 
 
 class Settings(Record):
@@ -55,14 +57,19 @@ class Experiment(Record):
     seed: int = Field(0, ge=0, lt=2**63)
     steps: int = Field(1000, ge=0, le=MOST_STEPS)
     replicates: int = Field(1, ge=1, le=MOST_REPLICATES)
+    first_replicate: int = Field(0, ge=0, lt=2**53)
+    """The number of the first replicate, so that any can be run on its own."""
     pace: float | None = Field(None, ge=0)
     """Steps a second in the window. 0 is flat out; by default the run takes 20 seconds."""
     views: list[Name] = Field([], max_length=12)
     """The titles of the views to show first, in order."""
+    pinned: list[Name] = Field([], max_length=MOST_PINNED)
+    """The paths of the parameters whose controls stay on screen while presenting."""
     environment: Settings
     learners: list[Entry] = Field(min_length=1, max_length=MOST_ENTRIES)
     variants: list[Variant] = Field([], max_length=MOST_VARIANTS)
     edits: list[Edit] = Field([], max_length=MOST_EDITS)
+    fit: FitPlan | None = None
     expected: Expected | None = None
 
     @pydantic.field_validator("variants")
@@ -190,7 +197,7 @@ def broadest_first(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _declared(kind: str, name: Any) -> Any:
-    known = catalogue.environments() if kind == "environment" else catalogue.learners()
+    known = catalogue.environments() if kind == "environment" else catalogue.learners() | catalogue.guests()
     if not isinstance(name, str) or name.strip().lower() not in known:
         raise unknown(kind, name, known)
     return known[name.strip().lower()]

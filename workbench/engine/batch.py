@@ -66,6 +66,7 @@ class Batch:
     def build(self, experiment: Experiment) -> None:
         """Take up an experiment's values, keeping the state."""
         store = Store(experiment.seed, self.replicates, self.slots, Sheet(len(self.replicates)))
+        store.first_replicate = experiment.first_replicate
         self.loop = assemble(store, experiment)
         self.store = store
         self.driver = Driver(

@@ -39,7 +39,9 @@ def survey(experiment: Experiment) -> Batch:
     """Check an experiment without variants, and its edits, by building one replicate of it."""
     batch, current = Batch(experiment), experiment.model_copy(update={"edits": []})
     check_size(sum(batch.store.sizes) * experiment.replicates)
-    first_form = form(batch)
+    if batch.loop.chairs and experiment.replicates > 1:
+        raise InputError(f"replicates: a person plays 1 replicate, not {experiment.replicates:,}")
+    first_form = experiment.edits and form(batch)
     for number, edit in sorted(enumerate(experiment.edits), key=lambda pair: pair[1].step):
         with located(f"edits.{number}"):
             current = edited(current, edit.set, first_form)

@@ -8,8 +8,10 @@ from numba import from_dtype
 from numba.core import cgutils, types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.core.imputils import lower_getattr_generic
+from numba.core.typing import templates
 from numba.extending import NativeValue, lower_builtin, register_model, type_callable, unbox
 
+from workbench.core.traces import note
 from workbench.engine.linking import perform_at
 from workbench.engine.packing import Block, Cell
 
@@ -92,4 +94,21 @@ def _lower_perform_at(context: Any, builder: Any, signature: Any, args: Any) -> 
     status, _ = convention.call_function(builder, callee, types.none, kinds, values)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
+    return context.get_dummy_value()
+
+
+@templates.infer_global(note)
+class _Note(templates.AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        return templates.signature(types.none, *map(types.unliteral, args))
+
+
+@lower_builtin(note, KernelType, types.VarArg(types.Any))
+def _lower_note(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Plain stores. A marked function could not take any count of numbers of mixed types."""
+    trace = signature.args[0]
+    array = _field(context, builder, trace, args[0], "numbers")
+    cells = context.make_array(trace.types[trace.names.index("numbers")])(context, builder, array).data
+    for k, (kind, value) in enumerate(zip(signature.args[1:], args[1:], strict=True)):
+        builder.store(context.cast(builder, value, kind, types.float64), builder.gep(cells, [WORD(k)]))
     return context.get_dummy_value()
