@@ -1,14 +1,15 @@
 """The arguments and options that several commands take."""
 
-import tomllib
-from pathlib import Path
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from workbench.core.errors import InputError, located, quoted
-from workbench.files.disk import check_writable
-from workbench.files.experiment_file import check_nesting
+from workbench.files.sources import check_out as check_out
+from workbench.files.typed_values import typed_value
+
+T = TypeVar("T")
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 VariantName = Annotated[
@@ -23,21 +24,12 @@ Workers = Annotated[int | None, Option(metavar="W", help="How many cores to use;
 
 
 def assignment(text: str) -> tuple[str, Any]:
+    return path_and(typed_value, text, "--set", "PATH=VALUE, such as learners.0.recency=0.5")
+
+
+def path_and(read: Callable[[str], T], text: str, option: str, form: str) -> tuple[str, T]:
     path, equals, value = (part.strip() for part in text.partition("="))
     if not (path and equals):
-        raise InputError(f"--set {quoted(text)}: write PATH=VALUE, such as learners.0.recency=0.5")
-    try:
-        parsed = tomllib.loads(f"value = {value}")["value"]
-    except (ValueError, RecursionError):
-        return path, value
+        raise InputError(f"{option} {quoted(text)}: write {form}")
     with located(path):
-        check_nesting(parsed)
-    return path, parsed
-
-
-def check_out(out: Path, source: Path, endings: list[str]) -> None:
-    if out.suffix.lower() not in endings:
-        raise InputError(f"{out}: the name must end in {' or '.join(endings)}")
-    check_writable(out)
-    if out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"{out}: is the source, which is never changed; choose another name")
+        return path, read(value)

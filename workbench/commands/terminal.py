@@ -1,17 +1,22 @@
 """What commands show on a terminal, and their exit statuses."""
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, ProgressColumn
 from rich.table import Column, Table
 
 from workbench.engine.run import Run
 
-FAILED, BAD_INPUT, DIVERGED = 1, 2, 3
+FAILED, BAD_INPUT, DIVERGED, INTERRUPTED = 1, 2, 3, 130
+
+
+def progress_bar(*columns: ProgressColumn) -> Progress:
+    """On standard error, and only if that is a terminal."""
+    console = Console(stderr=True)
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
 def finish(run: Run, final: int) -> None:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with progress_bar() as bar:
         first, task = run.step, bar.add_task("Preparing", total=None)
         run.advance_to(
             final, lambda step: bar.update(task, description="Running", total=final - first, completed=step - first)

@@ -1,0 +1,22 @@
+"""Further processes of this program. Unlike multiprocessing's, they never import the user's script."""
+
+import os
+import subprocess
+import sys
+from typing import Any
+
+FLAG = "--child"
+"""A bundle has no `python -m`, so it takes this and a module's name."""
+
+
+def start(module: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """Run a module as a program that imports what this one can. Ctrl-C does not reach it, so its parent must end it."""
+    # -P keeps the working folder, which may hold a stranger's files, off the import path.
+    arguments = [FLAG, module] if getattr(sys, "frozen", False) else ["-P", "-m", module]
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        **streams,
+    )

@@ -1,0 +1,1 @@
+"""Sweeps: one experiment, run at every point of a grid of values."""

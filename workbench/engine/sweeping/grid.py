@@ -1,0 +1,99 @@
+"""What a sweep runs. Its points are numbered, with the last axis changing fastest, and are made one at a time."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import pydantic
+
+from workbench.core.errors import InputError
+from workbench.core.experiment import Edit, Entry, Experiment, broadest_first, flattened
+from workbench.core.record import Prose, Record
+from workbench.engine.sweeping.axes import MOST_RUNS, Axis, brief
+
+MOST_AXES = 12
+Place = Sequence[int]
+"""A position on each axis."""
+
+
+class Grid(Record):
+    experiment: Experiment
+    set: dict[str, Any] = {}
+    """Values that are the same at every point."""
+    axes: list[Axis]
+    series: dict[str, Prose] = {}
+    """What the experiment's plots call their series, the headline first."""
+
+    @pydantic.model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        if not 1 <= len(self.axes) <= MOST_AXES:
+            raise InputError(f"a sweep varies 1 to {MOST_AXES} parameters, not {len(self.axes)}")
+        if self.count > MOST_RUNS:
+            raise InputError(f"a sweep may have at most {MOST_RUNS:,} runs, not {self.count:,}")
+        paths = [*self.set, *(axis.path for axis in self.axes)]
+        if twice := [path for path in paths if paths.count(path) > 1]:
+            raise InputError(f"{twice[0]}: is given twice; either vary it once, or set it")
+        return self
+
+    @property
+    def count(self) -> int:
+        return math.prod(map(len, self.axes))
+
+    @property
+    def strides(self) -> list[int]:
+        return [math.prod(map(len, self.axes[k + 1 :])) for k in range(len(self.axes))]
+
+    def place(self, number: int) -> Place:
+        return [number // stride % len(axis) for axis, stride in zip(self.axes, self.strides, strict=True)]
+
+    def number(self, place: Place) -> int:
+        return sum(k * stride for k, stride in zip(place, self.strides, strict=True))
+
+    def values(self, number: int) -> dict[str, Any]:
+        """The varied values of a point, by path."""
+        return {axis.path: axis.values[k] for axis, k in zip(self.axes, self.place(number), strict=True)}
+
+    def describe(self, number: int) -> str:
+        values = self.values(number)
+        return ", ".join(f"{axis.label} = {brief(values[axis.path])}" for axis in self.axes)
+
+    def settings(self, place: Place) -> dict[str, Any]:
+        varied = {path: v for axis, k in zip(self.axes, place, strict=True) for path, v in axis.setting(k).items()}
+        return broadest_first(self.set | varied)
+
+    def applied(self, place: Place) -> tuple[Experiment, dict[str, Any]]:
+        """A point's experiment, and the settings that made it.
+
+        Where the type of a model varies, a parameter that this type lacks is left out, also from scheduled edits.
+        """
+        settings = self.settings(place)
+        varied = tuple(axis.path.removesuffix(".type") for axis in self.axes if chooses_model(axis.path))
+        if not varied:
+            return self.experiment.changed(settings), settings
+        models = self.experiment.changed({path: v for path, v in settings.items() if chooses_model(path)}).models()
+
+        def known(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {path: value for path, value in flattened(values).items() if not lacking(*path.rpartition(".")[::2])}
+
+        def lacking(owner: str, name: str) -> bool:
+            changes = owner in models and (owner in varied or owner.partition(".")[0] in varied)
+            return changes and name not in Entry.model_fields and name not in models[owner].values
+
+        edits = [Edit(step=edit.step, set=kept) for edit in self.experiment.edits if (kept := known(edit.set))]
+        return self.experiment.model_copy(update={"edits": edits}).changed(known(settings)), known(settings)
+
+    def experiment_at(self, number: int) -> Experiment:
+        return self.applied(self.place(number))[0]
+
+    def fingerprint(self) -> str:
+        """Equal for two grids whose points are the same runs. A table counts by its contents."""
+        data = self.model_dump(include={"experiment", "set", "axes"})
+        for name in "title", "about", "pace", "views", "expected":
+            del data["experiment"][name]
+        return hashlib.sha256(json.dumps(data, sort_keys=True, default=lambda table: table.digest).encode()).hexdigest()
+
+
+def chooses_model(path: str) -> bool:
+    return path in ("environment", "learners") or path.endswith(".type") or path.rpartition(".")[0] == "learners"
