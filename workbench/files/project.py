@@ -1,12 +1,16 @@
 """A project: experiments, each with a run for every variant."""
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from workbench.core.errors import InputError, unknown
 from workbench.core.experiment import Experiment
 from workbench.engine.kept import Kept, within_limits
 from workbench.engine.recording import shared_budget
 from workbench.engine.run import Run
+
+if TYPE_CHECKING:
+    from workbench.files.slides import Slide
 
 MOST_PAGES = 100
 
@@ -79,6 +83,7 @@ class Project:
     pages: list[Page] = field(default_factory=list)
     active: int = 0
     notes: str = ""
+    slides: list["Slide"] = field(default_factory=list)
 
     @property
     def page(self) -> Page:

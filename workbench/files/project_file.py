@@ -15,6 +15,7 @@ from workbench.files.experiment_file import TOO_DEEP, check_nesting
 from workbench.files.held_tables import with_tables_packed, with_tables_unpacked
 from workbench.files.project import MOST_PAGES, Project
 from workbench.files.saved_pages import SavedPage, read_page, write_page
+from workbench.files.slides import MOST_SLIDES, SavedSlide, read_slides, write_slides
 
 FORMAT, VERSION = "learning-workbench", 1
 MANIFEST = "project.json"
@@ -28,6 +29,7 @@ class Manifest(Record):
     notes: Prose
     active: int = Field(ge=0)
     pages: list[SavedPage] = Field(max_length=MOST_PAGES)
+    slides: list[SavedSlide] = Field([], max_length=MOST_SLIDES)
 
 
 def write_project(project: Project, path: Path) -> None:
@@ -36,6 +38,7 @@ def write_project(project: Project, path: Path) -> None:
             "notes": project.notes,
             "active": project.active,
             "pages": [write_page(archive, str(p), page) for p, page in enumerate(project.pages)],
+            "slides": write_slides(archive, project.slides),
         }
         manifest = Manifest.read({"format": FORMAT, "version": VERSION} | contents)
         archive.writestr(MANIFEST, json.dumps(with_tables_packed(manifest.plain(), archive), ensure_ascii=True))
@@ -88,10 +91,9 @@ def _read(archive: zipfile.ZipFile) -> Project:
         manifest = Manifest.read(with_tables_unpacked(data, archive))
         if manifest.version != VERSION or manifest.active >= max(len(manifest.pages), 1):
             raise InputError("its format number or its active experiment does not exist")
-    sizes = (
-        sum(survey(run.experiment).store.sizes) * run.experiment.replicates for p in manifest.pages for run in p.runs
-    )
+    saved = [*manifest.pages, *(slide.page for slide in manifest.slides if slide.page)]
+    sizes = (sum(survey(run.experiment).store.sizes) * run.experiment.replicates for p in saved for run in p.runs)
     if sum(sizes) > 2 * MOST_BYTES:
         raise InputError(f"is too large: its runs need more than {2 * MOST_BYTES // 2**20:,} MB of memory")
     pages = [read_page(archive, str(p), page) for p, page in enumerate(manifest.pages)]
-    return Project(pages, manifest.active, manifest.notes)
+    return Project(pages, manifest.active, manifest.notes, read_slides(archive, manifest.slides))

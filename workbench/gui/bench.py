@@ -177,7 +177,7 @@ class Bench(QObject):
         self._restart(self.experiment, "Reset", glides=False)
 
     def relabel(self, **values: Any) -> None:
-        """Change what no result depends on: the pace, the last step or the views."""
+        """Change what no result depends on: the pace, the last step, the views or the pinned controls."""
         Experiment.read(self.experiment.plain() | values)
         values.setdefault("pace", self.pace)
         self.now.draft = self.now.draft.model_copy(update=values)
@@ -218,8 +218,8 @@ class Bench(QObject):
         alone = self.settings.changed(values)
         world, learners = alone.make_environment(), list(dict.fromkeys(each.title for each in alone.make_learners()))
         title = f"{world.title}: {', '.join(learners[:2])}{'…' * (len(learners) > 2)}"
-        kept = {"pace": self.pace, "steps": self.experiment.steps}
-        return alone.model_copy(update={"title": title, "about": world.summary(), "views": [], "expected": None} | kept)
+        kept = {"pace": self.pace, "steps": self.experiment.steps, "views": [], "pinned": []}
+        return alone.model_copy(update={"title": title, "about": world.summary(), "expected": None} | kept)
 
     def _begin_again(self, draft: Experiment, what: str) -> None:
         begun, resume = self.now.begun, self.running or self.step >= self.experiment.steps > 0
@@ -260,7 +260,9 @@ class Bench(QObject):
         now, (draft, changes) = self.now, edits
         if now.rewound:  # Undo and Redo act on the present.
             self.rewind(NO_END)
-        now.draft = draft.model_copy(update={name: getattr(now.draft, name) for name in ("pace", "steps", "views")})
+        now.draft = draft.model_copy(
+            update={name: getattr(now.draft, name) for name in ("pace", "steps", "views", "pinned")}
+        )
         for k, values in changes.items():
             now.values[k] = now.values[k].changed(values)
             self.engine.tell(partial(now.page.runs[k].edit, values))

@@ -14,6 +14,7 @@ from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
 from workbench.files.project import MOST_PAGES, Page, Project
 from workbench.files.project_file import write_project
+from workbench.files.slides import Slide
 from workbench.files.table_export import write_predictions
 from workbench.gui.bench import Bench
 from workbench.gui.engine_thread import EngineThread
@@ -31,6 +32,8 @@ class Document(QObject):
         self.benches: list[Bench] = []
         self.active = 0
         self.notes = ""
+        self.slides: list[Slide] = []
+        """Never changed in place."""
         self.path: Path | None = None
         self.undo = QUndoGroup(self)
         self.unsaved = self.busy = False
@@ -64,12 +67,13 @@ class Document(QObject):
         for page in project.pages:
             self._hold(page)
         self.active, self.notes, self.path, self.unsaved = project.active, project.notes, path, False
+        self.slides = project.slides
         self.changed.emit()
 
-    def add(self, experiment: Experiment) -> Bench:
+    def add(self, experiment: Experiment | Page) -> Bench:
         if len(self.benches) >= MOST_PAGES:
             raise InputError(f"A project holds at most {MOST_PAGES} experiments. Close one, or start a new project.")
-        bench = self._hold(Page.begin(experiment))
+        bench = self._hold(experiment if isinstance(experiment, Page) else Page.begin(experiment))
         self.active, self.unsaved = len(self.benches) - 1, self.unsaved or self.path is not None
         self.changed.emit()
         return bench
@@ -97,6 +101,7 @@ class Document(QObject):
 
     def save(self, path: Path) -> None:
         project, bench = Project([bench.page for bench in self.benches], self.active, self.notes), self.bench
+        project.slides = self.slides
 
         def write() -> list[tuple[int, int]]:
             write_project(project, path)

@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
     def close_bench(self, number: int) -> None:
         document = self.document
         bench = document.benches[number]
-        if len(document.benches) == 1:
+        if len(document.benches) == 1 and not document.slides:
             self.files.new_project()
             return
         question = f"Remove “{bench.experiment.title}” and its results from the project?"

@@ -14,7 +14,7 @@ from workbench.gui.bench import Bench
 from workbench.gui.panels.sidebar import Sidebar
 from workbench.gui.panels.transport import Transport
 from workbench.gui.views.board import Board
-from workbench.gui.widgets import ElidedLabel, column, described, discard, label, row, unmarked
+from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row, unmarked
 
 FRAME_MILLISECONDS, FLAT_OUT_MILLISECONDS = 16, 30
 """Flat out, fewer frames leave more to the engine."""
@@ -46,8 +46,8 @@ class Workspace(QWidget):
         chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         chooser.setMenu(self.views_menu)
 
-        heading = column(row(self.title, chooser), self.about, spacing=0)
-        centre = column(heading, self._chip_row, self.banner, spacing=8, margins=(14, 8, 14, 12))
+        self.heading = holding(column(row(self.title, chooser), self.about, spacing=0))
+        centre = column(self.heading, self._chip_row, self.banner, spacing=8, margins=(14, 8, 14, 12))
         self.beside, self.below = row(self.board, spacing=10), column(spacing=8)
         """Further panels go in these, to the right of the views and under them."""
         self.beside.setStretch(0, 1)
