@@ -1,11 +1,17 @@
 """The `workbench` command: it opens the window, unless a subcommand is named."""
 
+import runpy
 import sys
 from pathlib import Path
+
+from workbench.engine import children
 
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if getattr(sys, "frozen", False) and arguments[:1] == [children.FLAG]:
+        runpy.run_module(arguments[1], run_name="__main__")
+        return
     if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix and not arguments[0].startswith("-")):
         from workbench.gui.app import open_window
 

@@ -8,6 +8,7 @@ from workbench.core.experiment import Experiment
 from workbench.engine.kept import Kept, within_limits
 from workbench.engine.recording import shared_budget
 from workbench.engine.run import Run
+from workbench.engine.sweeping.sweep import Sweep
 
 if TYPE_CHECKING:
     from workbench.files.slides import Slide
@@ -84,6 +85,9 @@ class Project:
     active: int = 0
     notes: str = ""
     slides: list["Slide"] = field(default_factory=list)
+    sweeps: list[Sweep] = field(default_factory=list)
+    shown_sweep: int | None = None
+    """The sweep that is on show, in place of the active experiment."""
 
     @property
     def page(self) -> Page:

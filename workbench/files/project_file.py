@@ -15,6 +15,7 @@ from workbench.files.experiment_file import TOO_DEEP, check_nesting
 from workbench.files.held_tables import with_tables_packed, with_tables_unpacked
 from workbench.files.project import MOST_PAGES, Project
 from workbench.files.saved_pages import SavedPage, read_page, write_page
+from workbench.files.saved_sweeps import MOST_SWEEPS, SavedSweep, read_sweep, write_sweep
 from workbench.files.slides import MOST_SLIDES, SavedSlide, read_slides, write_slides
 
 FORMAT, VERSION = "learning-workbench", 1
@@ -30,6 +31,8 @@ class Manifest(Record):
     active: int = Field(ge=0)
     pages: list[SavedPage] = Field(max_length=MOST_PAGES)
     slides: list[SavedSlide] = Field([], max_length=MOST_SLIDES)
+    sweeps: list[SavedSweep] = Field([], max_length=MOST_SWEEPS)
+    shown_sweep: int | None = Field(None, ge=0)
 
 
 def write_project(project: Project, path: Path) -> None:
@@ -39,6 +42,8 @@ def write_project(project: Project, path: Path) -> None:
             "active": project.active,
             "pages": [write_page(archive, str(p), page) for p, page in enumerate(project.pages)],
             "slides": write_slides(archive, project.slides),
+            "sweeps": [write_sweep(archive, f"sweeps/{s}", sweep) for s, sweep in enumerate(project.sweeps)],
+            "shown_sweep": project.shown_sweep,
         }
         manifest = Manifest.read({"format": FORMAT, "version": VERSION} | contents)
         archive.writestr(MANIFEST, json.dumps(with_tables_packed(manifest.plain(), archive), ensure_ascii=True))
@@ -96,4 +101,6 @@ def _read(archive: zipfile.ZipFile) -> Project:
     if sum(sizes) > 2 * MOST_BYTES:
         raise InputError(f"is too large: its runs need more than {2 * MOST_BYTES // 2**20:,} MB of memory")
     pages = [read_page(archive, str(p), page) for p, page in enumerate(manifest.pages)]
-    return Project(pages, manifest.active, manifest.notes, read_slides(archive, manifest.slides))
+    sweeps = [read_sweep(archive, f"sweeps/{s}", sweep) for s, sweep in enumerate(manifest.sweeps)]
+    shown = manifest.shown_sweep if manifest.shown_sweep in range(len(sweeps)) else None
+    return Project(pages, manifest.active, manifest.notes, read_slides(archive, manifest.slides), sweeps, shown)
