@@ -10,7 +10,7 @@ from workbench.engine.outline import Outline
 from workbench.engine.recording import Band
 from workbench.engine.run import Run
 
-MOST_KEPT, MOST_FAINT = 24, 12
+MOST_KEPT, MOST_FAINT, LONGEST_NAME = 24, 12, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Kept:
     def of(cls, run: Run, name: str, faint: bool = False) -> "Kept":
         """All that the run has recorded, also beyond the step to which it is rewound."""
         bands = Outline(run.recording).band(), Outline(run.watched).band()
-        return cls(Outcome.of(run, name), bands, run.name, faint)
+        return cls(Outcome.of(run, name[:LONGEST_NAME]), bands, run.name, faint)
 
     @property
     def name(self) -> str:

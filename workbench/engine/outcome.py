@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.core.compiling import Array
+from workbench.core.errors import located
 from workbench.core.experiment import Experiment
+from workbench.core.parameters import whole_within
 from workbench.engine.run import Run
 
 MOST_VALUES = 2**21
@@ -23,6 +25,7 @@ class Outcome:
     series: Sequence[str]
     values: Array
     """Series × replicate: the mean over the last tenth of the steps, or NaN where there is none."""
+    diverged: bool = False
 
     @classmethod
     def of(cls, run: Run, name: str) -> "Outcome":
@@ -31,4 +34,12 @@ class Outcome:
         experiment = run.experiment.model_copy(update={"steps": steps, "edits": edits, "expected": None})
         held = replicates_held(len(recording.names), recording.replicates)
         values = recording.mean_between(steps + steps // -10, steps)[:, :held].copy()
-        return cls(name, experiment, recording.names, values)
+        return cls(name, experiment, recording.names, values, bool(run.diverged))
+
+
+def single_replicate(experiment: Experiment, number: int) -> Experiment:
+    """One replicate of an experiment without variants, as an experiment of its own."""
+    with located("replicate"):
+        whole_within(number, experiment.first_replicate, experiment.first_replicate + experiment.replicates - 1)
+    title = f"Replicate {number}" + f" of {experiment.title}" * bool(experiment.title)
+    return experiment.model_copy(update={"title": title, "replicates": 1, "first_replicate": number, "expected": None})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.core.offers import Bounds
-from workbench.core.views import Curves, Dots, Line, Polygon
+from workbench.core.views import Colour, Curves, Dots, Line, Polygon
 from workbench.engine.glimpse import Glimpse
 from workbench.engine.kept import Kept
 from workbench.engine.outline import Singles
@@ -21,6 +22,8 @@ MOST_THIN_LINES, MOST_MARKS = 40, 500
 THICK, THIN, HAIR = 2.4, 1.2, 1.0
 BAND, FAINT = 0.17, 0.3
 """Opacities."""
+THIS_RUN = "This run"
+"""What the run of an experiment without variants is called beside kept runs."""
 SMALLEST = 1e-12
 """A logarithmic axis shows anything lower as this."""
 
@@ -62,6 +65,12 @@ def edit_marks(edits: Sequence[Edit], settings: Experiment) -> list[tuple[int, s
     return [
         (edit.step, ", ".join(words(*item) for item in flattened(edit.set).items())) for edit in edits[-MOST_MARKS:]
     ]
+
+
+def kept_colours(kept: Sequence[Kept], variants: int) -> list[Colour]:
+    """Kept runs take the colours after those of the variants. Faint futures have none of their own."""
+    numbers = count(variants)
+    return ["muted" if each.faint else next(numbers) for each in kept]
 
 
 def scaled(values: Any, log: bool) -> Array:
@@ -140,7 +149,7 @@ def plot(
     own = _lines(view, choice)
     chosen = [each for each in kept if not each.faint]
     sources = [
-        _Source(each.name or "This run", _lines(views[k], choice), each.bands, details[k] if details else (), each.step)
+        _Source(each.name or THIS_RUN, _lines(views[k], choice), each.bands, details[k] if details else (), each.step)
         for k, each in enumerate(runs)
     ]
     sources += [_Source(each.name, _recorded(own, each.bands), each.bands) for each in chosen]
@@ -194,7 +203,7 @@ def _width(curve: Curve) -> float:
     return curve.style.width
 
 
-def _style(colour: Any, line: int, label: str = "") -> Line:
+def _style(colour: Colour, line: int, label: str = "") -> Line:
     """A run's first series is thick, and its others are thin, dashed, or both."""
     return Line((), colour, THIN if line % 2 else THICK, label, dashed=line % 4 > 1)
 

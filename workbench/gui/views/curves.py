@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QComboBox
 
+from workbench.core.compiling import Array
 from workbench.core.views import Curves, Dots, Line, Polygon
 from workbench.engine.outline import Singles
-from workbench.engine.plotting import Bands, Plot, plot, scaled
-from workbench.engine.plotting import series_points as series_points
+from workbench.engine.plotting import Bands, Plot, is_rewound, plot, scaled
+from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.marks import Marks
@@ -20,11 +21,16 @@ from workbench.gui.widgets import described, wheel_proof
 
 SMOOTH_POINTS = 2500
 """Curves of more points than this in all are antialiased only at rest."""
+REACH = 4
+"""How many pixels from a replicate's line still point at it."""
 
 S = TypeVar("S", bound=Line | Dots | Polygon)
 
 
 class CurvesCard(PlotCard[Curves]):
+    picked = Signal(int)
+    """The number of the replicate whose line was clicked."""
+
     def __init__(self, view: Curves, step_name: str) -> None:
         super().__init__(view)
         self.variants: Sequence[Curves | None] = [view]
@@ -41,9 +47,9 @@ class CurvesCard(PlotCard[Curves]):
         self.plot.getAxis("left").setLogMode(view.log)
         self.plot.getAxis("left").setGrid(255)
         self.plot.getAxis("left").setZValue(-1000)
-        self.bands, self.lines, self.marks = Shapes(), Shapes(), Marks()
+        self.bands, self.thin, self.lines, self.marks = Shapes(), Shapes(), Shapes(), Marks()
         self.bands.smooth = False
-        for item in self.bands, self.marks, self.lines:
+        for item in self.bands, self.thin, self.marks, self.lines:
             self.box.addItem(item, ignoreBounds=True)
         self.chooser = wheel_proof(described(QComboBox(), "Whose curves to show"))
         self.chooser.activated.connect(lambda: self.show_details(self._details))
@@ -51,6 +57,10 @@ class CurvesCard(PlotCard[Curves]):
         self._settle = QTimer(self, singleShot=True, interval=120)
         self._settle.timeout.connect(lambda: self.zoomed.emit(*map(int, self.box.viewRange()[0])))
         self.box.sigRangeChangedManually.connect(lambda: self._settle.start())
+        self._clicked = 0
+        self._single_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._single_click.timeout.connect(lambda: self.picked.emit(self._clicked))
+        self.plot.scene().sigMouseClicked.connect(self._click)
 
     def take_view(self, view: Curves) -> None:
         super().take_view(view)
@@ -65,12 +75,17 @@ class CurvesCard(PlotCard[Curves]):
         if self._snapshot:
             self.draw(self._snapshot)
 
+    def show_singles(self, singles: Singles | None) -> None:
+        self.singles = singles
+        self.show_details(self._details)
+
     def forget(self) -> None:
         """Drop what belongs to runs that are gone."""
         self._snapshot, self._details, self._edits, self.singles = None, (), None, None
         self.back.hide()
 
     def unzoom(self) -> None:
+        self._single_click.stop()
         self.back.hide()
         self.show_details(())
 
@@ -89,7 +104,7 @@ class CurvesCard(PlotCard[Curves]):
             self.variants,
             snapshot.runs,
             snapshot.active,
-            getattr(snapshot, "kept", ()),
+            snapshot.kept,
             step_name=self._step_name,
             last_step=self.last_step,
             choice=self.chooser.currentText(),
@@ -102,6 +117,8 @@ class CurvesCard(PlotCard[Curves]):
         cursor = [] if drawn.cursor is None else [Line([(drawn.cursor, -1e30), (drawn.cursor, 1e30)], "ink", 1.2)]
         self.lines.smooth = not snapshot.running or sum(len(line.points) for line in lines) <= SMOOTH_POINTS
         self.bands.show_shapes(list(map(self._placed, drawn.bands)))
+        self.thin.smooth = not snapshot.running
+        self.thin.show_shapes([self._placed(line) for _, line in drawn.singles])
         self.lines.show_shapes([*cursor, *lines])
         self.marks.curves = [np.asarray(line.points) for line in lines if isinstance(line, Line)]
         self.marks.levels = [
@@ -118,6 +135,23 @@ class CurvesCard(PlotCard[Curves]):
             if not np.allclose([across, upwards], self.box.viewRange(), atol=0):
                 self.box.setRange(xRange=across, yRange=upwards, padding=0)
 
+    def replicate_at(self, point: QPointF) -> int | None:
+        """The number of the replicate whose thin line passes nearest to a point, if one is within reach."""
+        if not (self.drawn and self.drawn.singles and self._snapshot):
+            return None
+        offsets = ((self._placed(line).points - np.array(point.toTuple())) for _, line in self.drawn.singles)
+        gaps = [_distance(points / self.box.viewPixelSize()) for points in offsets]
+        first = self._snapshot.runs[self._snapshot.active].current.first_replicate
+        return first + self.drawn.singles[np.argmin(gaps)][0] if min(gaps) <= theme.px(REACH) else None
+
+    def _click(self, event: Any) -> None:
+        """A click counts once it is clear that it is not the start of a double click, which undoes the zoom."""
+        if event.button() == Qt.MouseButton.LeftButton and not event.double():
+            inside = self.box.sceneBoundingRect().contains(event.scenePos())
+            if inside and (number := self.replicate_at(self.box.mapSceneToView(event.scenePos()))) is not None:
+                self._clicked = number
+                self._single_click.start()
+
     def value_at(self, point: QPointF) -> str:
         rows = [
             (curve.name, curve.points[np.abs(curve.points[:, 0] - point.x()).argmin()])
@@ -128,11 +162,21 @@ class CurvesCard(PlotCard[Curves]):
             f"{name}: {mean:.4g}" + (f" ± {high - mean:.2g}" if np.isfinite(high) else "")
             for name, (_, mean, _, high) in rows
         ]
+        if (number := self.replicate_at(point)) is not None:
+            lines.append(f"Replicate {number}: click to open it")
         return "\n".join([f"{self._step_name} {rows[0][1][0]:,.0f}", *lines]) if rows else ""
+
+
+def _distance(points: Array) -> float:
+    """From the origin to the line through some points."""
+    starts, strokes = points[:-1], np.diff(points, axis=0)
+    along = np.clip(-(starts * strokes).sum(axis=1) / (strokes**2).sum(axis=1), 0, 1)
+    return float(np.hypot(*(starts + along[:, None] * strokes).T).min(initial=np.inf))
 
 
 def _same_curves(old: Snapshot, new: Snapshot) -> bool:
     """In a long run, most snapshots bring the very same bands as the last."""
     pairs = list(zip(old.runs, new.runs, strict=False))
     same_bands = all(a.bands[0] is b.bands[0] and a.bands[1] is b.bands[1] and a.edits == b.edits for a, b in pairs)
-    return same_bands and old.running and (old.commands, old.running) == (new.commands, new.running)
+    rewound = is_rewound(new.runs[new.active]) or is_rewound(old.runs[old.active])
+    return same_bands and not rewound and old.running and (old.commands, old.running) == (new.commands, new.running)

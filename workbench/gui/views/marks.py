@@ -1,34 +1,15 @@
 """What stands behind the curves: the lines of theory, and a mark for each edit."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
 from workbench.core.compiling import Array
-from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.core.views import Level
 from workbench.gui import theme
 from workbench.gui.views.shapes import Overlay
-
-MOST_MARKS = 500
-
-
-def edit_marks(edits: Sequence[Edit], settings: Experiment) -> list[tuple[int, str]]:
-    models = settings.models()
-
-    def words(path: str, value: Any) -> str:
-        owner, _, name = path.rpartition(".")
-        parameter = models[owner].parameters()[name]
-        if isinstance(value, list) or len(str(value)) > 24 or "\n" in str(value):
-            return parameter.label
-        return f"{parameter.symbol or parameter.label} = {f'{value:.4g}' if isinstance(value, float) else value}"
-
-    return [
-        (edit.step, ", ".join(words(*item) for item in flattened(edit.set).items())) for edit in edits[-MOST_MARKS:]
-    ]
 
 
 class Marks(Overlay):
