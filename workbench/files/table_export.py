@@ -33,6 +33,12 @@ def _blocks(rows: Iterable[Sequence[str]], width: int, separator: str = ",") -> 
         yield text.getvalue().encode()
 
 
+def write_rows(rows: Sequence[Sequence[str]], path: Path) -> None:
+    """The first row holds the headings."""
+    with replacing(path) as file:
+        file.writelines(_blocks(rows, len(rows[0])))
+
+
 def _cells(text: str, stride: int = 2**14) -> Iterator[str]:
     """A column's cells, without all of them in memory at once."""
     first = 0

@@ -46,7 +46,9 @@ class Workspace(QWidget):
         chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         chooser.setMenu(self.views_menu)
 
-        self.heading = holding(column(row(self.title, chooser), self.about, spacing=0))
+        self.tools = row()
+        """Further buttons go in this, beside the title."""
+        self.heading = holding(column(row(self.title, self.tools, chooser), self.about, spacing=0))
         centre = column(self.heading, self._chip_row, self.banner, spacing=8, margins=(14, 8, 14, 12))
         self.beside, self.below = row(self.board, spacing=10), column(spacing=8)
         """Further panels go in these, to the right of the views and under them."""
