@@ -73,7 +73,7 @@ def test_single_runs_and_kept_runs_are_bounded(monkeypatch, rows):
     found, band = singles(long.recording, ["reward", "absent"]), Kept.of(long, "Long").bands[0]
     assert found.values.shape == (len(found.steps), 1, MOST_SINGLES)
     assert max(len(found.steps), len(band.steps)) <= POINTS
-    assert found.steps[-1] == band.steps[-1] == 1024
+    assert (found.steps[0], band.steps[-1]) == ((found.window + 1) / 2, 1024)
     assert found.values[:, 0, 7].mean() == pytest.approx(series(long, "reward")[7].mean())
 
 

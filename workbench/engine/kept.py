@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.engine.outcome import Outcome
-from workbench.engine.outline import Outline
+from workbench.engine.outline import outlined
 from workbench.engine.recording import Band
 from workbench.engine.run import Run
 
@@ -28,7 +28,7 @@ class Kept:
     @classmethod
     def of(cls, run: Run, name: str, faint: bool = False) -> "Kept":
         """All that the run has recorded, also beyond the step to which it is rewound."""
-        bands = Outline(run.recording).band(), Outline(run.watched).band()
+        bands = outlined(run.recording), outlined(run.watched)
         return cls(Outcome.of(run, name[:LONGEST_NAME]), bands, run.name, faint)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from workbench.engine.recording import Band, Recording, Summary
 from workbench.engine.windows import merged
 
 POINTS = 320
-MOST_SINGLES = 20
+MOST_SINGLES, SINGLE_POINTS = 20, 50
+"""One replicate is far noisier than the mean, so its line is averaged into fewer points."""
 
 
-def _window(recording: Recording, steps: int) -> int:
-    """The shortest window that shows `steps` steps in at most POINTS points."""
-    window = max(1 << (max(steps - 1, 0) // POINTS).bit_length(), recording.finest())
+def _window(recording: Recording, steps: int, points: int = POINTS) -> int:
+    """The shortest window that shows `steps` steps in at most so many points."""
+    window = max(1 << (max(steps - 1, 0) // points).bit_length(), recording.finest())
     # Each replicate's own windows give the truer band, so they are worth some coarseness.
     return recording.window if window < recording.window <= 4 * window else window
 
@@ -33,24 +35,27 @@ class Singles:
 
     names: Sequence[str]
     steps: Array
+    """The middle of each row's window."""
     values: Array
     """Row × series × replicate."""
+    window: int
 
 
 def singles(recording: Recording, series: Sequence[str]) -> Singles:
-    """Some series of the first replicates, thinned as their mean is, or further where their own steps have merged."""
+    """Some series of the first replicates."""
     names = [name for name in series if name in recording.names]
-    window = max(_window(recording, recording.steps), recording.window)
+    window = max(_window(recording, recording.steps, SINGLE_POINTS), recording.window)
     chosen = np.s_[:, [recording.names.index(name) for name in names], :MOST_SINGLES]
     values = recording.values()[chosen]
     counts = values == values if recording.window == 1 else recording.rows()[1][chosen]
     steps = np.minimum(np.arange(0, recording.steps, window) + window, recording.steps)
-    return Singles(names, steps, merged(values, counts, window // recording.window)[0])
+    middles = (steps + np.arange(0, recording.steps, window) + 1) / 2
+    return Singles(names, middles, merged(values, counts, window // recording.window)[0], window)
 
 
 class Outline:
     def __init__(self, recording: Recording) -> None:
-        self._recording = recording
+        self._recording, _outlines[recording] = recording, self
         self._band = recording.band(recording.finest(), 0, 0)
         self._steps = self._summed = 0
         self._summary: Summary = {}
@@ -77,3 +82,11 @@ class Outline:
             )
             self._band, self._steps = Band(new.names, steps, mean, low, high, window), recording.steps
         return self._band
+
+
+_outlines: WeakValueDictionary[Recording, Outline] = WeakValueDictionary()
+
+
+def outlined(recording: Recording) -> Band:
+    """The whole recording, which costs next to nothing if an outline is already following it."""
+    return (_outlines.get(recording) or Outline(recording)).band()

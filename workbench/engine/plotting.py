@@ -20,7 +20,7 @@ MOST_CURVES = 8
 """With more, the runs that are not active show only their first series."""
 MOST_THIN_LINES, MOST_MARKS = 40, 500
 THICK, THIN, HAIR = 2.4, 1.2, 1.0
-BAND, FAINT = 0.17, 0.3
+BAND, FAINT = 0.17, 0.35
 """Opacities."""
 THIS_RUN = "This run"
 """What the run of an experiment without variants is called beside kept runs."""
@@ -125,6 +125,8 @@ class Plot:
     y: Bounds
     note: str
     """Says so if steps have merged."""
+    kept_colours: Sequence[Colour] = ()
+    """What has one of these colours belongs to a kept run, and so stands still."""
 
 
 def plot(
@@ -172,8 +174,14 @@ def plot(
         run.step if is_rewound(run) else None,
         _across(last_step, [*(each.step for each in runs), *(c.points[-1, 0] for c in curves if len(c.points))]),
         _upwards(view, [curve.points for curve in curves], [np.asarray(line.points)[:, 1] for _, line in thin]),
-        f"Each point is the mean of {window:,} {step_name.lower()}s" if window > 1 else "",
+        _averaging(window, singles.window if singles and thin else window, step_name.lower()),
+        kept_colours(chosen, len(runs)),
     )
+
+
+def _averaging(window: int, thin_window: int, step: str) -> str:
+    notes = [f"Each point is the mean of {window:,} {step}s"] * (window > 1)
+    return ". ".join(notes + [f"Thin lines average {thin_window:,} {step}s"] * (thin_window != window))
 
 
 @dataclass(frozen=True)
@@ -241,7 +249,7 @@ def _futures(
                 for curve in group
                 if len(points := series_points(each.bands, curve.series))
             ]
-    return curves, [Line((), "muted", THICK, "Before rewinding", opacity=FAINT)] * bool(curves)
+    return curves, [Line((), "muted", THICK, "Before branching", opacity=FAINT)] * bool(curves)
 
 
 def _thin_lines(curves: Sequence[Curve], singles: Singles) -> list[tuple[int, Line]]:

@@ -9,12 +9,13 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from workbench.core.compiling import Array
-from workbench.core.views import Curves, Dots, Line, Polygon
+from workbench.core.views import Curves, Line, Polygon
 from workbench.engine.outline import Singles
-from workbench.engine.plotting import Bands, Plot, is_rewound, plot, scaled
+from workbench.engine.plotting import FAINT, Bands, Plot, is_rewound, plot, scaled
 from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
+from workbench.gui.views.layer import Layer, Plain
 from workbench.gui.views.marks import Marks
 from workbench.gui.views.shapes import Shapes
 from workbench.gui.widgets import described, wheel_proof
@@ -24,7 +25,7 @@ SMOOTH_POINTS = 2500
 REACH = 4
 """How many pixels from a replicate's line still point at it."""
 
-S = TypeVar("S", bound=Line | Dots | Polygon)
+S = TypeVar("S", bound=Plain)
 
 
 class CurvesCard(PlotCard[Curves]):
@@ -47,9 +48,10 @@ class CurvesCard(PlotCard[Curves]):
         self.plot.getAxis("left").setLogMode(view.log)
         self.plot.getAxis("left").setGrid(255)
         self.plot.getAxis("left").setZValue(-1000)
-        self.bands, self.thin, self.lines, self.marks = Shapes(), Shapes(), Shapes(), Marks()
+        self.bands, self.lines, self.marks = Shapes(), Shapes(), Marks()
+        self.faint, self.kept = Layer(FAINT), Layer()
         self.bands.smooth = False
-        for item in self.bands, self.thin, self.marks, self.lines:
+        for item in self.faint, self.kept, self.bands, self.marks, self.lines:
             self.box.addItem(item, ignoreBounds=True)
         self.chooser = wheel_proof(described(QComboBox(), "Whose curves to show"))
         self.chooser.activated.connect(lambda: self.show_details(self._details))
@@ -113,14 +115,7 @@ class CurvesCard(PlotCard[Curves]):
             edits=self.drawn.edits if self.drawn and edits == self._edits else None,
         )
         self._edits, self.marks.edits = edits, drawn.edits
-        lines = list(map(self._placed, drawn.lines))
-        cursor = [] if drawn.cursor is None else [Line([(drawn.cursor, -1e30), (drawn.cursor, 1e30)], "ink", 1.2)]
-        self.lines.smooth = not snapshot.running or sum(len(line.points) for line in lines) <= SMOOTH_POINTS
-        self.bands.show_shapes(list(map(self._placed, drawn.bands)))
-        self.thin.smooth = not snapshot.running
-        self.thin.show_shapes([self._placed(line) for _, line in drawn.singles])
-        self.lines.show_shapes([*cursor, *lines])
-        self.marks.curves = [np.asarray(line.points) for line in lines if isinstance(line, Line)]
+        self._paint(drawn, snapshot.running)
         self.marks.levels = [
             replace(level, value=float(scaled(level.value, self.view.log))) for level in self.view.levels
         ]
@@ -128,6 +123,28 @@ class CurvesCard(PlotCard[Curves]):
         self.set_note(self.view.note, drawn.note)
         if self.back.isHidden():
             self.fit()
+
+    def _paint(self, drawn: Plot, running: bool) -> None:
+        """Only the variants' own curves are painted afresh for each frame."""
+        faint: list[Plain] = []
+        kept: list[Plain] = []
+        bands: list[Plain] = []
+        lines: list[Plain] = []
+        shapes: list[Plain] = [*drawn.bands, *(line for _, line in drawn.singles), *drawn.lines]
+        for shape in map(self._placed, shapes):
+            if isinstance(shape, Line) and shape.opacity < 1:
+                faint.append(replace(shape, opacity=1))
+            elif shape.colour in drawn.kept_colours:
+                kept.append(shape)
+            else:
+                (bands if isinstance(shape, Polygon) else lines).append(shape)
+        self.faint.hold(faint, not running)
+        self.kept.hold(kept, not running)
+        self.bands.show_shapes(bands)
+        cursor = [] if drawn.cursor is None else [Line([(drawn.cursor, -1e30), (drawn.cursor, 1e30)], "ink", 1.2)]
+        self.lines.smooth = not running or sum(len(line.points) for line in lines) * theme.scale() ** 2 <= SMOOTH_POINTS
+        self.lines.show_shapes([*cursor, *lines])
+        self.marks.curves = [np.asarray(line.points) for line in [*kept, *lines] if isinstance(line, Line)]
 
     def fit(self) -> None:
         if self.drawn:
