@@ -1,17 +1,20 @@
-"""Learning Workbench: watch agents learn. `workbench.run` is the way in from Python."""
+"""Learning Workbench: watch agents learn. `load`, `run` and `sweep` are the ways in from Python."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from workbench.api import InputError, Result, run
+    from workbench.api import *  # noqa: F403
 
-__all__ = ["InputError", "Result", "run"]
+__all__ = ["InputError", "Loaded", "Result", "SweepResult", "load", "run", "sweep"]  # noqa: F405
 
 
 def __getattr__(name: str) -> Any:
     """Load the engine on first use, so that importing a part of the package stays quick."""
     if name not in __all__:
         raise AttributeError(f"module 'workbench' has no attribute '{name}'")
-    from workbench import api
+    return getattr(import_module("workbench.api"), name)
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return __all__

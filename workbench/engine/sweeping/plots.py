@@ -108,6 +108,13 @@ class Plot:
         y = rows if self.heat else np.where(np.isnan(self.mean), bottom + (top - bottom) / 30, self.mean)
         return np.stack(np.broadcast_arrays(self.across.at + dodge, y, self.mean)[:2], axis=-1)
 
+    def describe(self, row: int, column: int) -> str:
+        """A point's values and its result, on lines of their own."""
+        mean, low, high = (each[row, column] for each in (self.mean, self.low, self.high))
+        result = f"{self.name}: {mean:.4g}" + f" (95%: {low:.4g} to {high:.4g})" * bool(low == low)
+        result = "This run failed" if self.failed[row, column] else result if mean == mean else "No value"
+        return f"{self.grid.describe(int(self.numbers[row, column]))}\n{result}"
+
     def nearest(self, point: Point, pixel: Point) -> tuple[int, int]:
         """The row and column nearest to a point, given the size of a pixel."""
         distances = (((self.points - point) / pixel) ** 2).sum(axis=-1)

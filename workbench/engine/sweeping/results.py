@@ -5,7 +5,7 @@ import math
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,21 +37,23 @@ CREATE INDEX IF NOT EXISTS failures ON runs (number) WHERE error IS NOT NULL;
 
 
 class Results:
-    """Any thread may use them. Without a journal, they are in a temporary file that goes when they do."""
+    """Any thread may use them. Without a path, they are in a temporary file that goes when they do."""
 
-    def __init__(self, journal: Path | None = None, fingerprint: str = "") -> None:
+    def __init__(self, path: Path | None = None, fingerprint: str = "") -> None:
         self.lock = threading.RLock()
         """While it is held, nothing is added."""
-        self._name = journal or "the temporary file of results"
+        self.journal: Results | None = None
+        """Whatever is added goes there too."""
+        self._name = path or "the temporary file of results"
         with self._guarded():
-            self._db = sqlite3.connect(journal or "", timeout=0, check_same_thread=False)
+            self._db = sqlite3.connect(path or "", timeout=0, check_same_thread=False)
             self.close = weakref.finalize(self, self._db.close)
             self._db.executescript(_SETUP)
         with self._transaction() as db:
             if not (found := db.execute("SELECT fingerprint FROM sweep").fetchone()):
                 db.execute("INSERT INTO sweep VALUES (?)", [fingerprint])
             elif found != (fingerprint,):
-                raise InputError(f"{journal}: holds a different sweep; repeat that one, or delete this file")
+                raise InputError(f"{path}: holds a different sweep; repeat that one, or delete this file")
             self.series: list[str] = [name for (name,) in db.execute("SELECT name FROM series ORDER BY rowid")]
             """Those of all the runs so far."""
             self.done, self.failed = db.execute("SELECT count(*), count(error) FROM runs").fetchone()
@@ -73,7 +75,9 @@ class Results:
         with self._transaction() as db:
             return db.execute(f"SELECT * FROM runs WHERE {query}", values).fetchall()
 
-    def add(self, outcomes: Iterable[Outcome]) -> None:
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        if self.journal:
+            self.journal.add(outcomes)
         with self.lock:
             series, rows = dict.fromkeys(self.series), []
             for number, digest, summary, error in outcomes:
@@ -93,14 +97,13 @@ class Results:
             db.commit()
             self.series, self.done, self.failed = list(series), self.done + failed + good, self.failed + failed
 
-    def take(self, other: "Results") -> "Results":
+    def take(self, other: "Results") -> None:
         """Add all of another's outcomes."""
         for rows in other.blocks():
             if other.series[: len(self.series)] == self.series:
                 self.add_rows(rows, other.series)
             else:
-                self.add(map(other._outcome, rows))
-        return self
+                self.add([*map(other._outcome, rows)])
 
     def blocks(self, failures: bool = False) -> Iterator[list[Row]]:
         """All the rows in order, or only those with an error, a few at a time."""

@@ -47,10 +47,14 @@ class Progress:
     workers: int
 
     def __str__(self) -> str:
-        text = f"{self.done:,} of {counted(self.count, 'run')} done" + f", {self.failed:,} failed" * bool(self.failed)
+        text = tally(self.count, self.done, self.failed)
         if self.done == self.count:
             return text
         return f"{text}; about {duration(self.seconds_left)} left" if self.workers else f"{text}; waiting for workers"
+
+
+def tally(count: int, done: int, failed: int) -> str:
+    return f"{done:,} of {counted(count, 'run')} done" + f", {failed:,} failed" * bool(failed)
 
 
 def counted(number: int, noun: str) -> str:

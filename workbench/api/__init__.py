@@ -1,0 +1,8 @@
+"""The Python interface, which needs no Qt. `docs/python.md` describes it."""
+
+from workbench.api.loading import Loaded, load
+from workbench.api.running import Result, run
+from workbench.api.sweeping import SweepResult, sweep
+from workbench.core.errors import InputError
+
+__all__ = ["InputError", "Loaded", "Result", "SweepResult", "load", "run", "sweep"]
