@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.offers import Offer
+from workbench.core.offers import Bounds, Offer
 from workbench.core.seats import Seating, Seats
 from workbench.core.vectors import copy, fill
 from workbench.core.views import Changes, Gesture, Point, Touch
@@ -65,6 +65,8 @@ class Briefing:
     """Moves that are worth a button of their own, by its text."""
     suggestion: float | None = None
     """A price for the number box to start from, where the last one entered would be of no use."""
+    only_these: bool = False
+    """Whether the ready moves take the place of the usual controls."""
 
 
 @dataclass
@@ -84,6 +86,8 @@ class Chair:
     is_due: Callable[[], bool]
     """Whether the next turn takes a move."""
     diary: Diary
+    prices: Bounds | None = None
+    """The range of a quote, where the seat quotes in an order book."""
     brief: Callable[[], Briefing] = Briefing
 
     @property

@@ -12,11 +12,12 @@ from workbench.core.estimates import Estimates
 from workbench.core.models import World
 from workbench.core.offers import Bounds, Need, Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number, Numbers
+from workbench.core.people import Chair
 from workbench.core.seats import ENDED, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import copy
 from workbench.core.views import Curves, View
-from workbench.environments.bandits.machines import machines_view, winnings_view
+from workbench.environments.bandits.machines import levers_view, machines_view, winnings_view
 
 MOST_ARMS = 100
 REACH = 5.0
@@ -155,9 +156,16 @@ class Bandit(World):
         )
 
     def views(self, kernel: Arms, seating: Seating) -> list[View]:
-        estimates = Estimates.of(seating)
+        estimates, chair = Estimates.of(seating), Chair.of(seating)
+        machines = (
+            levers_view(kernel, estimates, chair.revealed) if chair else machines_view(kernel, estimates, self.reveal)
+        )
+        winnings = Curves("Winnings", {"winnings": "Winnings"}, "Total won", rank=1 if chair else 3)
+        if chair and not chair.revealed:
+            return [machines, winnings]  # Regret would tell which arm is best.
         return [
-            machines_view(kernel, estimates, self.reveal),
+            machines,
+            winnings,
             *([winnings_view(kernel, estimates.exploration, self._bounds())] if estimates.exploration else []),
             Curves("Best arm", {"best_arm": "Best arm"}, "Share of pulls", (0, 1), rank=1),
             Curves("Regret", {"regret": "Regret"}, "Total regret", note="What the best arm would have added", rank=1),

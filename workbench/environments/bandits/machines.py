@@ -1,10 +1,14 @@
 """The picture of a bandit: a machine for each arm, with its pulls, and its estimate against its hidden mean."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
 from workbench.core.estimates import Estimates
+from workbench.core.moves import spelled
 from workbench.core.offers import Bounds
+from workbench.core.people import moving_by_click
 from workbench.core.views import Dots, Label, Line, Polygon, Scene, Shape, Trail, box
 
 MOST_LABELLED = 16
@@ -20,7 +24,7 @@ def machines_view(arms: Kernel, estimates: Estimates, revealed: bool) -> Scene:
         pulls, means = arms.pulls[0], arms.means[0]
         pulled = int(arms.seats.action[0]) if pulls.any() else -1
         values = estimates.action_values()[0] if estimates.action_values else None
-        span = _span(means, values) if arms.gaussian else (0, 1)
+        span = _span(means * revealed, values) if arms.gaussian else (0, 1)
 
         def height(value: Array | float) -> Array:
             return np.asarray(np.interp(value, span, GAUGE))
@@ -59,6 +63,13 @@ def machines_view(arms: Kernel, estimates: Estimates, revealed: bool) -> Scene:
         rank=0,
         buttons={"Reveal or hide": lambda: {"reveal": not revealed}},
     )
+
+
+def levers_view(arms: Kernel, estimates: Estimates, revealed: bool) -> Scene:
+    """The machines as a person plays them."""
+    pull = moving_by_click(lambda at: spelled(int(at[0])) if 0 <= at[0] < arms.means.shape[1] else "")
+    note = "Click a machine. Each shows your mean win on it, and your pulls at its foot"
+    return replace(machines_view(arms, estimates, revealed), note=note, buttons={}, gesture=pull)
 
 
 def winnings_view(arms: Kernel, exploration: str, payoffs: Bounds) -> Trail:

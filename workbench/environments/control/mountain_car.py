@@ -61,6 +61,7 @@ class MountainCar(ControlTask):
     title = "Mountain car"
     variables = 2
     steps_a_second = 30
+    person_pace = 20
 
     force = Number(0.001, 0, 0.005, label="Engine", help="The speed that a push adds in a step.")
     gravity = Number(0.0025, 0, 0.005, label="Gravity", help="The speed that the steepest slope takes away in a step.")

@@ -65,6 +65,7 @@ class Pendulum(ControlTask):
     title = "Pendulum"
     variables = 2
     steps_a_second = 1 / SECONDS
+    person_pace = 10
 
     gravity = Number(10, 0, 30, label="Gravity", symbol="g", help="In metres a second squared.")
     torques = Integer(

@@ -10,6 +10,7 @@ from workbench.core.control import ANY_ACTION, Filmed, takes_amounts
 from workbench.core.models import World
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import copy
@@ -83,7 +84,7 @@ def time_limit_parameter(default: int) -> Integer:
     )
 
 
-class ControlTask(World, Filmed):
+class ControlTask(World, Filmed, Host):
     """A subclass gives its offer, its physics and its picture, and declares `time_limit`."""
 
     step_name = "Step"
@@ -118,6 +119,10 @@ class ControlTask(World, Filmed):
 
     def views(self, kernel: Episodes, seating: Seating) -> list[View]:
         return [self.picture(kernel), Curves("Return", {"return.latest": "Return"}, "Latest episode", rank=1)]
+
+    def brief(self, kernel: Episodes, chair: Chair) -> Briefing:
+        last = {"Last episode": f"{kernel.latest_return[0]:.4g}"} if np.isfinite(kernel.latest_return[0]) else {}
+        return Briefing({"This episode": f"{kernel.earned[0]:.4g}"} | last)
 
 
 def clock(kernel: Episodes, at: Point, ending: str = "", good: bool = False) -> Label:

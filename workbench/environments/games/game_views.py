@@ -1,11 +1,14 @@
 """Pictures of a game: its table, the shares of its actions, and their path among the equilibria."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.moves import spelled
 from workbench.core.offers import Offer
+from workbench.core.people import moving_by_click
 from workbench.core.views import Curves, Dots, Image, Label, Level, Line, Scene, Shape, Trail, View, box
 from workbench.environments.games.equilibria import Equilibria, find_equilibria
 
@@ -21,6 +24,15 @@ def game_views(table: Array, offers: Sequence[Offer], action: Array, people: Seq
         views.append(_square_view(offers, equilibria, people))
     views += [_simplex_view(p, offer, equilibria) for p, offer in enumerate(offers) if len(offer.actions) == 3]
     return views
+
+
+def played_by_click(table: View, player: int, actions: int) -> View:
+    """The table, on which the first player picks a row and the second a column."""
+    if player > 1:
+        return table
+    pick = moving_by_click(lambda at: spelled(int(at[1 - player])) if 0 <= at[1 - player] < actions else "")
+    note = f"Click a {('row', 'column')[player]}. Your payoff is the {('first', 'second')[player]} of each cell"
+    return replace(table, gesture=pick, note=note)
 
 
 def _table_view(table: Array, offers: Sequence[Offer], action: Array) -> View:

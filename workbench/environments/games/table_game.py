@@ -14,6 +14,7 @@ from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
+from workbench.core.people import Chair
 from workbench.core.rivals import Rival
 from workbench.core.seats import GOING_ON, TIMED_OUT, Seating
 from workbench.core.store import Store
@@ -22,7 +23,7 @@ from workbench.core.vectors import fill, look_up
 from workbench.core.views import View
 from workbench.environments.games.conventions import Conventions, convention_views, make_conventions
 from workbench.environments.games.equilibria import find_equilibria
-from workbench.environments.games.game_views import game_views
+from workbench.environments.games.game_views import game_views, played_by_click
 
 MOST_STATES = 2**20
 
@@ -226,6 +227,8 @@ class TableGame(World):
 
     def views(self, kernel: Kernel, seating: Seating) -> list[View]:
         views = game_views(self.table(), self.offers(), kernel.action, self.people())
+        if chair := Chair.of(seating):
+            views[0] = played_by_click(views[0], self.offers().index(chair.offer), len(chair.offer.actions))
         return [*views, *convention_views(self.convention_names())]
 
 

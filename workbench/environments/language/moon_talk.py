@@ -8,9 +8,11 @@ import numpy as np
 from workbench.core.chance import below, best
 from workbench.core.compiling import Array, compiled
 from workbench.core.models import World
+from workbench.core.moves import spelled
 from workbench.core.naming import GUESSING, SHOWN, SPEAKING, Meeting, Naming
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import F, copy, fill
@@ -106,7 +108,11 @@ class Talk(NamedTuple):
                     self.seats.moving[i] = self.parts[i] == GUESSING
 
 
-class MoonTalk(World):
+def _heard(observation: Array) -> str:
+    return " ".join(f"{number:.1f}" for number in observation[SIDE**2 :])
+
+
+class MoonTalk(World, Host):
     """One player sees a phase of the moon and says a word, and the others guess the phase. No word has a meaning yet.
 
     After the guesses, one listener is shown the phase.
@@ -143,6 +149,21 @@ class MoonTalk(World):
             nearness=store.scratch((PHASES,)),
             understood=store.series("understood")[0],
         )
+
+    def brief(self, kernel: Talk, chair: Chair) -> Briefing:
+        """A person says words of 0 and 1, and guesses among the phases."""
+        blank, silence = [0.0] * SIDE**2, [0.0] * self.word
+        if kernel.parts[chair.seat] == SPEAKING:
+            words = [f"{k:0{self.word}b}" for k in range(min(2**self.word, 16))]
+            said = {word: spelled(*blank, *map(int, word)) for word in words}
+            return Briefing({"Say a word for": f"Phase {kernel.scene[0] + 1}"}, said, only_these=True)
+        guesses = {f"Phase {k + 1}": spelled(*scene, *silence) for k, scene in enumerate(kernel.scenes)}
+        facts = {"You hear": _heard(kernel.seats.observation[chair.seat])}
+        for seen in chair.diary.observation[0, chair.diary._latest()[1]]:
+            if seen[: SIDE**2].any():
+                phase = np.abs(kernel.scenes - seen[: SIDE**2]).sum(axis=1).argmin() + 1
+                facts["Last seen"] = f"Phase {phase}, called {_heard(seen)}"
+        return Briefing(facts, guesses, only_these=True)
 
     def views(self, kernel: Talk, seating: Seating) -> list[View]:
         chance, lines = [Level(1 / PHASES, "Chance")], {"understood": "Understood"}

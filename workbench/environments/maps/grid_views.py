@@ -1,12 +1,15 @@
 """Pictures of a grid world, with whatever its learner has posted: values, action values and a policy."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.estimates import Estimates, favoured
-from workbench.core.views import Changes, Colour, Dots, Gesture, Image, Label, Line, Scene, Shape, Touch, View
+from workbench.core.moves import spelled
+from workbench.core.people import moving_by_click
+from workbench.core.views import Changes, Colour, Dots, Gesture, Image, Label, Line, Point, Scene, Shape, Touch, View
 from workbench.environments.maps.grid_cells import (
     CLIFF,
     GOAL,
@@ -46,6 +49,16 @@ def grid_views(cells: str, rewards: Mapping[str, float], walk: Walk, estimates: 
     if estimates.action_values and picture.grid.size <= MOST_DETAILED:
         views.append(scene("Q cells", picture.of_actions, "Each quarter is the value of moving that way", 1))
     return views
+
+
+def walked_by_click(grid: View, cells: str, walk: Walk) -> View:
+    width = letters(cells).shape[1]
+
+    def towards(point: Point) -> str:
+        ahead = HEADINGS @ (np.array(point) - 0.5 - divmod(int(walk.position[0]), width)[::-1])
+        return spelled(int(ahead.argmax())) if ahead.max() > 0.5 else ""
+
+    return replace(grid, gesture=moving_by_click(towards), note="Click a cell to step towards it")
 
 
 class GridPicture:

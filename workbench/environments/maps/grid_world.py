@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.compiling import Array
 from workbench.core.estimates import Estimates
 from workbench.core.parameters import Choice, Number
+from workbench.core.people import Chair
 from workbench.core.seats import Seating
 from workbench.core.transitions import Transitions
 from workbench.core.views import View
@@ -25,7 +26,7 @@ from workbench.environments.maps.grid_cells import (
     letters,
 )
 from workbench.environments.maps.grid_presets import PRESETS
-from workbench.environments.maps.grid_views import HEADINGS, grid_views
+from workbench.environments.maps.grid_views import HEADINGS, grid_views, walked_by_click
 from workbench.environments.maps.walk import Map, Walk, close_up, surveyed, time_limit_parameter
 
 
@@ -75,7 +76,12 @@ class GridWorld(Map):
         return _transitions(tuple(self.values.items()))
 
     def views(self, kernel: Walk, seating: Seating) -> list[View]:
-        return [*grid_views(self.cells, self.rewards(), kernel, Estimates.of(seating)), *close_up(self.model)]
+        grid, *details = grid_views(self.cells, self.rewards(), kernel, Estimates.of(seating))
+        return [
+            walked_by_click(grid, self.cells, kernel) if Chair.of(seating) else grid,
+            *details,
+            *close_up(self.model),
+        ]
 
 
 @lru_cache(maxsize=8)

@@ -7,11 +7,13 @@ import numpy as np
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.estimates import Estimates
+from workbench.core.moves import spelled
 from workbench.core.parameters import Choice, Integers, Number
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating
 from workbench.core.transitions import Transitions
 from workbench.core.views import View
-from workbench.environments.maps.route_views import route_view, sums_view
+from workbench.environments.maps.route_views import driven_by_click, route_view, sums_view
 from workbench.environments.maps.towns import ENDS, MILES, TOWNS
 from workbench.environments.maps.walk import Map, Walk, surveyed, time_limit_parameter
 
@@ -22,7 +24,7 @@ def _roads(label: str, what: str) -> Integers:
     return Integers([], 1, len(ENDS), len(ENDS), label=label, help=f"The numbers of the roads {what}. Click the map.")
 
 
-class RouteMap(Map):
+class RouteMap(Map, Host):
     """Drive from town to town, at a cost of 1 a mile. Any part of a shortest route is itself a shortest route.
 
     A town with fewer open roads than there are actions repeats them in turn.
@@ -63,4 +65,11 @@ class RouteMap(Map):
 
     def views(self, kernel: Walk, seating: Seating) -> list[View]:
         estimates = Estimates.of(seating)
-        return [route_view(self.values, self.costs, kernel, estimates), sums_view(self.model, estimates)]
+        route = route_view(self.values, self.costs, kernel, estimates)
+        return [driven_by_click(route, kernel)] if Chair.of(seating) else [route, sums_view(self.model, estimates)]
+
+    def brief(self, kernel: Walk, chair: Chair) -> Briefing:
+        here = kernel.position[0]
+        ahead = dict.fromkeys(self.model.target[here, :, 0].tolist())
+        roads = {NAMES[town]: spelled(road) for road, town in enumerate(ahead)}
+        return Briefing({"You are in": NAMES[here], "Goal": self.goal}, roads, only_these=True)

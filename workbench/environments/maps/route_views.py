@@ -1,14 +1,17 @@
 """The picture of the route map: the miles that the learner thinks are left from each town, and where it would go."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.estimates import Estimates, favoured
+from workbench.core.moves import spelled
+from workbench.core.people import moving_by_click
 from workbench.core.transitions import Transitions
-from workbench.core.views import Changes, Gesture, Label, Line, Listing, Polygon, Scene, Shape, Touch
+from workbench.core.views import Changes, Gesture, Label, Line, Listing, Point, Polygon, Scene, Shape, Touch
 from workbench.environments.maps.towns import ENDS, MILES, POINTS, TOWNS
 from workbench.environments.maps.walk import Walk, greedy_route
 
@@ -83,6 +86,14 @@ def route_view(settings: Mapping[str, Any], costs: Array, walk: Walk, estimates:
     note = "Each town shows the miles left to go. Click a road"
     gesture = Gesture(click, tuple(TOOLS))
     return Scene("The map", draw, (low[0], high[0]), (low[1], high[1]), note=note, rank=0, gesture=gesture)
+
+
+def driven_by_click(route: Scene, walk: Walk) -> Scene:
+    def road_to(point: Point) -> str:
+        gaps = np.linalg.norm(POINTS[walk.model.target[walk.position[0], :, 0]] - point, axis=1)
+        return spelled(int(gaps.argmin())) if gaps.min() <= REACH else ""
+
+    return replace(route, gesture=moving_by_click(road_to), note="Click a neighbouring town to drive there")
 
 
 def sums_view(model: Transitions, estimates: Estimates) -> Listing:

@@ -12,12 +12,14 @@ from workbench.core.models import World
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.order_book import BUY, SELL, OrderBook, PastQuotes
 from workbench.core.parameters import Integer, Number, Rows
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
 from workbench.core.views import View
 from workbench.environments.markets.dealing import Replay
 from workbench.environments.markets.double_auction_views import auction_views
 from workbench.environments.markets.schedules import Schedules
+from workbench.environments.markets.seat_views import trader_briefing
 from workbench.environments.markets.trading import Trading
 
 MOST_TICKS, MOST_ROWS = 100_000, 100
@@ -26,7 +28,7 @@ MOST_REPLAYED = 10**8
 """Turns replayed for the forgone payoffs of one period, which cannot be paused."""
 
 
-class DoubleAuction(World):
+class DoubleAuction(World, Host):
     """Buyers and sellers call out bids and asks, and trade as soon as two of them meet.
 
     The buyers take the first seats. A learner of choices picks one price for the whole period.
@@ -203,4 +205,7 @@ class DoubleAuction(World):
         )
 
     def views(self, kernel: Trading, seating: Seating) -> list[View]:
-        return auction_views(self.schedules, kernel)
+        return auction_views(self.schedules, kernel, Chair.of(seating))
+
+    def brief(self, kernel: Trading, chair: Chair) -> Briefing:
+        return trader_briefing(kernel, chair)

@@ -1,19 +1,27 @@
 """Pictures of a double auction: supply and demand, the book, and how near trade comes to equilibrium."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.moves import spelled
 from workbench.core.offers import Bounds
 from workbench.core.order_book import BUY, SELL
-from workbench.core.views import Curves, Dots, Level, Line, Polygon, Scene, Shape, View
+from workbench.core.people import Chair, moving_by_click
+from workbench.core.views import Curves, Dots, Level, Line, Point, Polygon, Scene, Shape, View
 from workbench.environments.markets.dealing import BLANK
 from workbench.environments.markets.schedules import Schedules
+from workbench.environments.markets.seat_views import own_limit
 from workbench.environments.markets.trading import DEAL, Trading
 
 COLOURS = {BUY: 0, SELL: 1}
 
 
-def auction_views(schedules: Schedules, kernel: Trading) -> list[View]:
+def auction_views(schedules: Schedules, kernel: Trading, chair: Chair | None) -> list[View]:
+    """Until all is revealed, a person sees neither the schedules nor anything that tells the equilibrium."""
+    if chair and not chair.revealed:
+        return [_seat_view(schedules, kernel, chair), Curves("Price", {"price": "Price"}, "Mean price", rank=2)]
     low, high = schedules.equilibrium()
     levels = [Level(price, "Equilibrium") for price in sorted({low, high})] if schedules.quantity() else []
     note = ""
@@ -21,7 +29,7 @@ def auction_views(schedules: Schedules, kernel: Trading) -> list[View]:
         note = "No trade can gain" if schedules.quantity() else "No trade is possible: every cost is above every value"
     return [
         _schedules_view(schedules, kernel, note),
-        _book_view(schedules, kernel, note),
+        _seat_view(schedules, kernel, chair, rank=1) if chair else _book_view(schedules, kernel, note),
         Curves("Price", {"price": "Price"}, "Mean price", levels=levels, note=note, rank=1),
         Curves("Efficiency", {"efficiency": "Efficiency"}, "Share of the surplus", (0.9, 1), note=note),
         Curves("Distance from equilibrium", {"distance": "Distance"}, "Mean distance", (0, 0.01), note=note),
@@ -78,7 +86,23 @@ def _schedules_view(schedules: Schedules, kernel: Trading, note: str) -> View:
     )
 
 
-def _book_view(schedules: Schedules, kernel: Trading, note: str) -> View:
+def _seat_view(schedules: Schedules, kernel: Trading, chair: Chair, rank: int = 0) -> Scene:
+    """The book, with the person's own limit on it."""
+    book, plain = kernel.book, _book_view(schedules, kernel, "Click a price to quote it")
+    name = "Your value" if book.side[chair.seat] == BUY else "Your cost"
+
+    def draw() -> list[Shape]:
+        limit = own_limit(book, chair.seat)
+        ends = [] if limit is None else [(x, limit) for x in plain.x]
+        return [Line(ends, "good", 2, name, dashed=True), *plain.draw()]
+
+    def quote_at(point: Point) -> str:
+        return spelled(min(max(round(point[1] / book.tick), 0), book.ceiling) * book.tick)
+
+    return replace(plain, draw=draw, gesture=moving_by_click(quote_at), rank=rank)
+
+
+def _book_view(schedules: Schedules, kernel: Trading, note: str) -> Scene:
     def draw() -> list[Shape]:
         tape, shapes = _tape(kernel), list[Shape]()
         for side, name in (BUY, "Best bid"), (SELL, "Best ask"):

@@ -13,11 +13,13 @@ from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.ranking import rank_members
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
 from workbench.core.vectors import fill
 from workbench.core.views import Curves, Dots, Line, Scene, Shape, View
+from workbench.environments.markets.seat_views import own_bids_view, tender_briefing
 
 ROUNDING = 1e-12
 """Bids that add up to the budget on paper fit it here too."""
@@ -144,7 +146,7 @@ class Tender(NamedTuple):
             self.series[3, w] = least_cost / cost if winners else np.nan
 
 
-class Procurement(World):
+class Procurement(World, Host):
     """Sellers choose mark-ups on their costs. The lowest bids win, until the next would pass the buyer's budget."""
 
     id = "procurement"
@@ -205,13 +207,21 @@ class Procurement(World):
 
     def views(self, kernel: Tender, seating: Seating) -> list[View]:
         note = "No trade is possible: the budget is below every cost" if self.budget < self.lowest_cost else ""
+        winners = Curves("Winners", {"winners": "Winners"}, "Units bought", note=note, rank=1)
+        own = [own_bids_view(kernel, chair)] if (chair := Chair.of(seating)) else []
+        if chair and not chair.revealed:
+            return [*own, winners]  # Bids are sealed, and costs private.
         return [
+            *own,
             self._bids_view(kernel, note),
-            Curves("Winners", {"winners": "Winners"}, "Units bought", note=note, rank=1),
+            winners,
             Curves("Mark-up", {"markup": "Mark-up"}, "Winners' pay over cost", note=note, rank=1),
             Curves("Price", {"price": "Price"}, "Mean winning bid", note=note),
             Curves("Efficiency", {"efficiency": "Efficiency"}, "Least cost ÷ winners' cost", note=note, rank=3),
         ]
+
+    def brief(self, kernel: Tender, chair: Chair) -> Briefing:
+        return tender_briefing(kernel, chair)
 
     def _bids_view(self, kernel: Tender, note: str) -> View:
         room = 0.05 * kernel.cost_range or 0.1 * self.lowest_cost

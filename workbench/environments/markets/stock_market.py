@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.amounts import AmountNames
 from workbench.core.chance import normal
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer, Number
+from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
 from workbench.core.stocks import RATIOS, SPANS, Stock, Ticker
 from workbench.core.store import Store
@@ -102,7 +104,7 @@ class Exchange(NamedTuple):
         self.rational[w, now], self.now[w] = rational, now
 
 
-class StockMarket(World):
+class StockMarket(World, Host):
     """Traders divide their wealth between a safe bond and a stock whose dividend wanders. The price clears the market.
 
     There is one share for each trader. Wealth does not affect demand, so a seat is paid its gain over the bond.
@@ -128,7 +130,14 @@ class StockMarket(World):
         safe_price = MEAN_DIVIDEND / self.interest
         seen = (0.5 * safe_price, 1.1 * safe_price), (7.0, 13.0), (-5.0, 10.0)
         schedule = (-5.0, 7.0), (0.0, 1.0)
-        return [Offer("Trader", amounts=schedule, states=0, observation=seen, extras=(self.stock(),))] * self.traders
+        extras = self.stock(), AmountNames(("Shares wanted at the last price", "Fewer for each 1 that it rises"))
+        return [Offer("Trader", amounts=schedule, states=0, observation=seen, extras=extras)] * self.traders
+
+    def brief(self, kernel: Exchange, chair: Chair) -> Briefing:
+        names = "Last price", "Dividend", "Your shares"
+        return Briefing(
+            {name: f"{seen:.2f}" for name, seen in zip(names, kernel.seats.observation[chair.seat], strict=True)}
+        )
 
     def build(self, store: Store, seating: Seating, needs: set[Need]) -> Exchange:
         stock, own = self.stock(), store.within("traders", self.traders)

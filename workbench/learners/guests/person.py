@@ -114,6 +114,8 @@ class Person(Player):
                 kernel = Choosing(diary, moves, used, bool(offer.actions))
         known = len(kernel.moves)
         chair = Chair(group.entry, group.first, offer, self.reveal, self.moves, known, used, kernel.is_due, diary)
+        if isinstance(kernel, Quoting):
+            chair.prices = 0, kernel.book.ceiling * kernel.book.tick
         group.posted[Chair].append(chair)
         if offer.actions and offer.states == 1 and not offer.horizon:
             Estimates(action_values=lambda: diary.earned / np.maximum(diary.tried, 1)).post(group)
