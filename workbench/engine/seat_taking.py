@@ -7,7 +7,7 @@ from typing import Any
 from workbench.core import catalogue
 from workbench.core.errors import InputError
 from workbench.core.experiment import MOST_ENTRIES, MOST_VARIANTS, Edit, Experiment, flattened
-from workbench.core.models import Evolver, Player, World
+from workbench.core.models import Environment, Evolver, Player, World
 from workbench.core.people import CHAMPION, PERSON, Host
 from workbench.engine.batch import Batch, State
 from workbench.engine.reseating import learner_for
@@ -55,6 +55,11 @@ def _world(settings: Experiment) -> World:
     return world
 
 
+def pace_of(world: Environment) -> float:
+    """Steps a second, for a world that a person plays in real time, and otherwise 0."""
+    return world.person_pace if isinstance(world, Host) else 0
+
+
 def _evolver(settings: Experiment) -> int | None:
     return next((k for k, each in enumerate(settings.make_stand_ins()) if isinstance(each, Evolver)), None)
 
@@ -95,7 +100,7 @@ def usual_steps(settings: Experiment) -> int:
     """About as long as a person cares to play."""
     world = _world(settings)
     offers = world.offers()
-    if isinstance(world, Host) and world.person_pace:
+    if pace_of(world):
         return 1000
     most = 5 if world.turns() > 2 else 20 if len(offers) > 1 else 300 if offers[0].horizon else 100
     return min(settings.steps, most) or most if _evolver(settings) is None else most
@@ -160,20 +165,32 @@ def with_person(experiment: Experiment, variant: str, seat: Vacancy, steps: int,
         "set": {f"learners.{k}": person},
         "edits": [{"step": steps, "set": {f"learners.{k}.reveal": True}}],
     }
+    own_pace = pace_of(world)
     waiting_pace = STEPS_A_SECOND if world.turns() == 1 else TURNS_A_SECOND / world.turns()
-    return Experiment.read(
+    seated = Experiment.read(
         {
             "title": f"{world.title}: you play" + f" as {seat.name}" * (len(entries) > 1),
             "about": world.summary(),
             "seed": chosen.seed,
             "steps": steps,
-            "pace": float((isinstance(world, Host) and world.person_pace) or waiting_pace),
+            "pace": float(own_pace or waiting_pace),
             "environment": chosen.environment.plain(),
             "learners": entries,
             "variants": [*rivals, you],
             "edits": _edits_of(chosen.edits, "environment"),
         }
     )
+    return seated.model_copy(update={"views": _first_views(seated.variant(YOU), k, 1 if own_pace else 2)})
+
+
+def _first_views(settings: Experiment, person: int, count: int) -> list[str]:
+    """A few, so that they are large, and one more that comes on show when all is revealed."""
+    hidden, revealed = (
+        [view.title for view in sorted(Batch(each).loop.views(), key=lambda view: view.rank)]
+        for each in (settings, settings.changed({f"learners.{person}.reveal": True}))
+    )
+    secret = [title for title in revealed[:3] if title not in hidden][:1]
+    return [title for title in revealed if title in hidden[:count] + secret]
 
 
 def without_people(experiment: Experiment) -> Experiment:

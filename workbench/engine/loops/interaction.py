@@ -97,7 +97,7 @@ def interaction(store: Store, world: World, players: Sequence[Player], entries: 
         if len(earnings.returns) and all(view.title != "Return" for view in shown):
             shown.append(Curves("Return", {"return": "Return"}, "Episode total", rank=1 if solo_episodes else 3))
         shown.append(Curves("Payoff", names, axis, rank=4 if solo_episodes else 2))
-        if len(groups) > 1:
+        if len(groups) > 1 and not chairs:
             note = "Over the last tenth of the run"
             shown.append(Bars("Who earns more", names, axis, ranked=True, recent=True, note=note, rank=1))
         for player, rule, group in zip(players, rules, groups, strict=True):

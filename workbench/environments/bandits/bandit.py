@@ -167,6 +167,6 @@ class Bandit(World):
             machines,
             winnings,
             *([winnings_view(kernel, estimates.exploration, self._bounds())] if estimates.exploration else []),
-            Curves("Best arm", {"best_arm": "Best arm"}, "Share of pulls", (0, 1), rank=1),
+            Curves("Best arm", {"best_arm": "Best arm"}, "Share of pulls", (0, 1), rank=2 if chair else 1),
             Curves("Regret", {"regret": "Regret"}, "Total regret", note="What the best arm would have added", rank=1),
         ]

@@ -1,6 +1,7 @@
 """The cart and pole of Barto, Sutton and Anderson (1983), as in Gymnasium's CartPole-v1."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,10 @@ from workbench.core.compiling import Array, compiled
 from workbench.core.control import Plane
 from workbench.core.offers import Offer
 from workbench.core.parameters import Number
+from workbench.core.people import Chair
+from workbench.core.seats import Seating
 from workbench.core.vectors import copy
-from workbench.core.views import Line, Polygon, Scene, Shape, box
+from workbench.core.views import Line, Polygon, Scene, Shape, View, box
 from workbench.environments.control.figures import arc, arrow, placed, rod
 from workbench.environments.control.task import ControlTask, Episodes, clock, time_limit_parameter
 
@@ -91,6 +94,18 @@ class CartPole(ControlTask):
 
     def physics(self) -> CartPolePhysics:
         return CartPolePhysics(self.gravity, self.force, self.pole_length / 2)
+
+    def views(self, kernel: Episodes, seating: Seating) -> list[View]:
+        """A person gets guides at the angles where the pole falls, as a lean of a few degrees is hard to see."""
+        cart, (_, *others) = self.picture(kernel), super().views(kernel, seating)
+
+        def draw() -> list[Shape]:
+            pivot, reach = np.array([kernel.state[0, 0], 0.35]), 1.05 * self.pole_length
+            ends = [pivot + reach * np.array([side * math.sin(FALLEN), math.cos(FALLEN)]) for side in (-1, 1)]
+            return [Line(np.array([ends[0], pivot, ends[1]]), "bad", 1.5, dashed=True), *cart.draw()]
+
+        note = "Push towards the side that the pole leans to. It falls at the dashed lines"
+        return [replace(cart, draw=draw, note=note) if Chair.of(seating) else cart, *others]
 
     def picture(self, kernel: Episodes) -> Scene:
         end, top = TRACK_END + 0.3, self.pole_length + 0.85

@@ -98,7 +98,7 @@ class Person(Player):
         live=False,
         help="The moves so far, between spaces: actions from 0, amounts joined by commas, or prices, pass and done.",
     )
-    reveal = Flag(False, label="Reveal everything", help="Whether the views show what this seat cannot know.")
+    reveal = Flag(False, label="Revealed", help="Whether the views show what this seat cannot know.")
 
     def build(self, store: Store, group: Seating) -> Choosing | Quoting:
         offer, diary, used = group.offers[0], _diary(store, group), store.array("used", np.int64, below=2**31)

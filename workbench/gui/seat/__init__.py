@@ -1,0 +1,1 @@
+"""Taking a seat: a person plays in place of a learner."""
