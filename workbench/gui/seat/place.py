@@ -62,7 +62,7 @@ class Place(QObject):
     def _restarted(self) -> None:
         """The bar stays for as long as it serves the same seats, so that a branch or a reset keeps the focus."""
         workspace, bench = self.workspace, self.bench
-        if workspace.isHidden() and workspace.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
+        if self._shape and workspace.isHidden():
             return  # It has retired.
         seated = people(bench.settings)
         self._tell(any(map(people, bench.now.values)), isinstance(bench.settings.make_environment(), World))
