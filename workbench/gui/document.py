@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
+from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
 from workbench.files.project import MOST_PAGES, Page, Project
@@ -25,6 +26,8 @@ T = TypeVar("T")
 class Document(QObject):
     changed = Signal()
     """Its name, its experiments' titles, or whether it is saved."""
+    taken_up = Signal()
+    """Another project is open."""
 
     def __init__(self, engine: EngineThread) -> None:
         super().__init__()
@@ -34,6 +37,8 @@ class Document(QObject):
         self.notes = ""
         self.slides: list[Slide] = []
         """Never changed in place."""
+        self.sweeps: list[Sweep] = []
+        self.shown_sweep: int | None = None
         self.path: Path | None = None
         self.undo = QUndoGroup(self)
         self.unsaved = self.busy = False
@@ -68,6 +73,8 @@ class Document(QObject):
             self._hold(page)
         self.active, self.notes, self.path, self.unsaved = project.active, project.notes, path, False
         self.slides = project.slides
+        self.sweeps, self.shown_sweep = project.sweeps, project.shown_sweep
+        self.taken_up.emit()
         self.changed.emit()
 
     def add(self, experiment: Experiment | Page) -> Bench:
@@ -102,6 +109,7 @@ class Document(QObject):
     def save(self, path: Path) -> None:
         project, bench = Project([bench.page for bench in self.benches], self.active, self.notes), self.bench
         project.slides = self.slides
+        project.sweeps, project.shown_sweep = list(self.sweeps), self.shown_sweep
 
         def write() -> list[tuple[int, int]]:
             write_project(project, path)

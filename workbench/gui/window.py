@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QPlainTextEdit, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from workbench.core import palette
 from workbench.core.experiment import Experiment
@@ -27,6 +27,7 @@ Button = QMessageBox.StandardButton
 class MainWindow(QMainWindow):
     workspace_shown = Signal(object)
     """A new workspace is on screen. Whatever is put in it goes when it does."""
+    closed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,6 +36,8 @@ class MainWindow(QMainWindow):
         self.document = Document(self.engine)
         self.files = FileActions(self, self.document, self.show_bench)
         self.workspace: Workspace | None = None
+        self.sheets: list[QWidget] = []
+        """Further tabs, after the experiments'. Each has its window title, and its cross calls its `close`."""
 
         self.tabs = QTabBar(expanding=False, drawBase=False, tabsClosable=True, elideMode=Qt.TextElideMode.ElideRight)
         self.tabs.setAccessibleName("Experiments")
@@ -42,7 +45,7 @@ class MainWindow(QMainWindow):
         for side in QTabBar.ButtonPosition:
             self.tabs.setTabButton(0, side, None)
         self.tabs.currentChanged.connect(self._turn_to)
-        self.tabs.tabCloseRequested.connect(lambda tab: self.close_bench(tab - 1))
+        self.tabs.tabCloseRequested.connect(self._close_tab)
         self._top = widgets.holding(widgets.row(self.tabs, margins=(6, 0, 6, 0)), "topbar")
         self.pages = QStackedWidget()
         self.setCentralWidget(widgets.holding(widgets.column(self._top, self.pages, spacing=0), "page"))
@@ -111,6 +114,24 @@ class MainWindow(QMainWindow):
         self.workspace_shown.emit(self.workspace)
         self._show_document()
 
+    def add_sheet(self, sheet: QWidget) -> None:
+        self.sheets.append(sheet)
+        self.pages.addWidget(sheet)
+        self._show_document()
+
+    def show_sheet(self, sheet: QWidget) -> None:
+        self._put_away()
+        self.pages.setCurrentWidget(sheet)
+        sheet.setFocus()
+        self._show_document()
+
+    def remove_sheet(self, sheet: QWidget) -> None:
+        shown = self.pages.currentWidget() is sheet
+        self.sheets.remove(sheet)
+        self.pages.removeWidget(sheet)
+        widgets.discard(sheet)
+        self.show_bench() if shown else self._show_document()
+
     def _put_away(self) -> None:
         if self.workspace:
             self.document.unsaved |= self.workspace.bench.running and self.workspace.bench in self.document.benches
@@ -122,7 +143,9 @@ class MainWindow(QMainWindow):
             self.document.undo.setActiveStack(None)  # type: ignore[arg-type]
 
     def _turn_to(self, tab: int) -> None:
-        if tab:
+        if tab > len(self.document.benches):
+            self.show_sheet(self.sheets[tab - 1 - len(self.document.benches)])
+        elif tab:
             self.document.active = tab - 1
             self.show_bench()
         else:
@@ -131,10 +154,14 @@ class MainWindow(QMainWindow):
     def next_bench(self) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count())
 
+    def _close_tab(self, tab: int) -> None:
+        benches = len(self.document.benches)
+        self.sheets[tab - 1 - benches].close() if tab > benches else self.close_bench(tab - 1)
+
     def close_bench(self, number: int) -> None:
         document = self.document
         bench = document.benches[number]
-        if len(document.benches) == 1 and not document.slides:
+        if len(document.benches) == 1 and not document.slides and not self.sheets:
             self.files.new_project()
             return
         question = f"Remove “{bench.experiment.title}” and its results from the project?"
@@ -162,15 +189,19 @@ class MainWindow(QMainWindow):
             self.notes.blockSignals(False)
             self.notes_dock.setVisible(bool(document.notes))
         self.tabs.blockSignals(True)
-        while self.tabs.count() != len(document.benches) + 1:
-            self.tabs.addTab("") if self.tabs.count() <= len(document.benches) else self.tabs.removeTab(
-                self.tabs.count() - 1
-            )
-        for tab, bench in enumerate(document.benches, 1):
-            self.tabs.setTabText(tab, widgets.unmarked(" ".join(bench.experiment.title[:100].split()) or "Experiment"))
-        self.tabs.setCurrentIndex(document.active + 1 if self.workspace else 0)
+        titles = [*(bench.experiment.title for bench in document.benches), *map(QWidget.windowTitle, self.sheets)]
+        while self.tabs.count() != len(titles) + 1:
+            self.tabs.addTab("") if self.tabs.count() <= len(titles) else self.tabs.removeTab(self.tabs.count() - 1)
+        for tab, title in enumerate(titles, 1):
+            self.tabs.setTabText(tab, widgets.unmarked(" ".join(title[:100].split()) or "Experiment"))
+        shown = (
+            tab
+            for tab, sheet in enumerate(self.sheets, len(document.benches) + 1)
+            if sheet is self.pages.currentWidget()
+        )
+        self.tabs.setCurrentIndex(document.active + 1 if self.workspace else next(shown, 0))
         self.tabs.blockSignals(False)
-        self._top.setVisible(bool(document.benches))
+        self._top.setVisible(bool(titles))
         for action in self.menus.needing_a_bench:
             action.setEnabled(self.workspace is not None)
 
@@ -214,6 +245,7 @@ class MainWindow(QMainWindow):
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self._put_away()
+        self.closed.emit()
         self.engine.stop()
 
 
