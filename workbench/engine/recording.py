@@ -4,6 +4,8 @@ Every step of every replicate is kept while it fits. Past that, each replicate k
 steps, while the mean and variance across replicates stay step by step for longer.
 """
 
+import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.engine.windows import Windows, fold, merged, pool
+from workbench.engine.workers import share_out
 
 BUDGET = 2**26
 MOST_ROWS = 2**20
@@ -88,14 +91,19 @@ class Recording:
         """Where the next steps should be written: step × series × replicate."""
         return self._staging if self._every is None or self.steps >= self._capacity else self._every[self.steps :]
 
-    def keep(self, steps: int, speed: Speed) -> None:
+    def reserve(self, final: int) -> None:
+        """Claim the memory for the steps up to `final` in one go."""
+        if self._every is not None:
+            self._every[self.steps : final].reshape(-1)[::1024] = 0
+
+    def keep(self, steps: int, speed: Speed, workers: int = 1) -> None:
         """Take in the first `steps` rows of `space()`."""
         if self.names and self._every is not None and self.steps + steps > self._capacity:
             every = self._every
             self._open_tables()
-            self._absorb(every, 0, speed)
+            self._absorb(every, 0, speed, workers)
         if self._every is None:
-            self._absorb(self._staging[:steps], self.steps, speed)
+            self._absorb(self._staging[:steps], self.steps, speed, workers)
         self.steps += steps
 
     def aim(self, final: int) -> None:
@@ -118,15 +126,19 @@ class Recording:
         if self.replicates > 1 and self._capacity < POOLED_ROWS:
             self._tables["pooled"] = Windows(min(POOLED_ROWS, 2**20 // len(self.names) * 2), 3 * len(self.names))
 
-    def _absorb(self, rows: Array, done: int, speed: Speed) -> None:
+    def _absorb(self, rows: Array, done: int, speed: Speed, workers: int) -> None:
         folding, pooling = (speed(*helper) for helper in helpers())
         flat = rows.reshape(len(rows), len(self.names) * self.replicates)
-        self._tables["each"].add(flat, folding)
-        self._tables["tail"].add(flat[max(self.tail_from - done, 0) :], folding)
-        if "pooled" in self._tables:
-            pooled = np.empty((len(rows), 3, len(self.names)), np.float32)
-            pooling(rows, pooled)
-            self._tables["pooled"].add(pooled.reshape(len(rows), 3 * len(self.names)), folding)
+
+        def add(name: str) -> None:
+            if name == "pooled":
+                pooled = np.empty((len(rows), 3, len(self.names)), np.float32)
+                pooling(rows, pooled)
+                self._tables[name].add(pooled.reshape(len(rows), 3 * len(self.names)), folding)
+            else:
+                self._tables[name].add(flat[max(self.tail_from - done, 0) :] if name == "tail" else flat, folding)
+
+        share_out(add, deque(self._tables), workers if rows.nbytes > STAGING_BYTES // 4 else 1, math.inf)
 
     def rows(self, first: int = 0, stop: int | None = None) -> tuple[Array, Array]:
         """Some recorded rows, and how many values each number is the mean of: row × series × replicate."""

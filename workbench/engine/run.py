@@ -115,6 +115,8 @@ class Run(Course):
         if not self.started:
             self.prepare()
         self.recording.aim(step)
+        for recording in self.recording, self.watched:
+            recording.reserve(step)
         while self.step < step and not (self.diverged or self.waiting):
             self.advance_a_little(step * self.parts - self.done, 3 * CHUNK_SECONDS)
             progress(self.step)
@@ -175,7 +177,7 @@ class Run(Course):
                 self._go_back()
             else:
                 for recording in self.recording, self.watched:
-                    recording.keep(stop // self.parts - self.step, self._speed)
+                    recording.keep(stop // self.parts - self.step, self._speed, self.workers)
                 self.done = stop
                 self._take_up_edits()
             self.seconds += time.perf_counter() - began

@@ -4,23 +4,50 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.core.compiling import Array, fused
+from workbench.core.compiling import Array, compiled, fused
+
+NARROW = 16
+"""Fewer columns than this do not fill the vector registers."""
 
 
 def fold(rows: Array, window: int, done: int, sums: Array, tally: Array, means: Array, counts: Array) -> None:
     """Add steps to the open window, and close it into `means` and `counts` whenever it is whole."""
     row, filled = divmod(done, window)
-    for step in range(rows.shape[0]):
-        for k in range(rows.shape[1]):
-            known = rows[step, k] == rows[step, k]
-            sums[k] += rows[step, k] if known else 0.0
-            tally[k] += known
-        filled += 1
+    first = 0
+    while first < len(rows):
+        stop = min(first + window - filled, len(rows))
+        if len(sums) < NARROW:
+            _add_down(rows[first:stop], sums, tally)
+        else:
+            _add_across(rows[first:stop], sums, tally)
+        filled, first = filled + stop - first, stop
         if filled == window:
             for k in range(len(sums)):
                 means[row, k], counts[row, k] = sums[k] / tally[k], tally[k]
                 sums[k] = tally[k] = 0.0
             row, filled = row + 1, 0
+
+
+@compiled
+def _add_across(rows: Array, sums: Array, tally: Array) -> None:
+    for step in range(len(rows)):
+        for k in range(len(sums)):
+            known = rows[step, k] == rows[step, k]
+            sums[k] += rows[step, k] if known else 0.0
+            tally[k] += known
+
+
+@compiled
+def _add_down(rows: Array, sums: Array, tally: Array) -> None:
+    """The same sums, each held in a register."""
+    for k in range(len(sums)):
+        total, count = sums[k], 0
+        for step in range(len(rows)):
+            known = rows[step, k] == rows[step, k]
+            total += rows[step, k] if known else 0.0
+            count += known
+        sums[k] = total
+        tally[k] += count
 
 
 @fused
