@@ -17,6 +17,7 @@ from workbench.gui.engine_thread import EngineThread
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
+from workbench.gui.seat.taking import SeatTaking
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         self.notes_dock.hide()
 
         self.menus = Menus(self)
+        self.seats = SeatTaking(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
