@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from workbench.commands.options import AsJson, Source, check_out
+from workbench.commands.options import AsJson, Source
 from workbench.commands.terminal import finish, print_table
 from workbench.core.errors import InputError, located, unknown
 from workbench.engine import comparison
@@ -15,7 +15,7 @@ from workbench.engine.differing import setting_text
 from workbench.engine.outcome import Outcome
 from workbench.files.comparison_table import HEADINGS, outcomes_of, score_texts, write_comparison
 from workbench.files.project import Page, Project
-from workbench.files.sources import read_source
+from workbench.files.sources import check_out, read_source
 
 
 def compare(
@@ -69,11 +69,9 @@ def _report(found: comparison.Comparison) -> None:
     else:
         print("The runs have the same settings.")
     print()
-    rows = [
-        ["" if k else name, found.runs[k], *score_texts(score)]
-        for name, scores in found.series.items()
-        for k, score in enumerate(scores)
-    ]
-    print_table(["Series", "Run", *HEADINGS], rows)
+    rows = []
+    for name, scores in found.series.items():
+        rows += [[name], *([f"  {run}", *score_texts(score)] for run, score in zip(found.runs, scores, strict=True))]
+    print_table(["Series and run", *HEADINGS], rows)
     for note in found.notes:
         print(note, file=sys.stderr)

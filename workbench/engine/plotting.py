@@ -150,6 +150,8 @@ def plot(
     assert view is not None
     own = _lines(view, choice)
     chosen = [each for each in kept if not each.faint]
+    if not any(_recorded(own, each.bands) for each in chosen):
+        chosen = []
     sources = [
         _Source(each.name or THIS_RUN, _lines(views[k], choice), each.bands, details[k] if details else (), each.step)
         for k, each in enumerate(runs)

@@ -30,9 +30,9 @@ class Layer(Shapes):
         self.show_shapes(self._held)
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        if not self.shapes:
-            return
         area, density = to_pixels.mapRect(self.boundingRect()).toAlignedRect(), painter.device().devicePixelRatioF()
+        if not self.shapes or area.isEmpty():
+            return
         if self._painted_for != (to_pixels, area, density):
             self._painted_for = to_pixels, area, density
             self._picture = QImage(area.size() * density, QImage.Format.Format_ARGB32_Premultiplied)
