@@ -15,7 +15,7 @@ MOST_SINGLES, SINGLE_POINTS = 20, 50
 """One replicate is far noisier than the mean, so its line is averaged into fewer points."""
 
 
-def _window(recording: Recording, steps: int, points: int = POINTS) -> int:
+def _window(recording: Recording, steps: int, points: int) -> int:
     """The shortest window that shows `steps` steps in at most so many points."""
     window = max(1 << (max(steps - 1, 0) // points).bit_length(), recording.finest())
     # Each replicate's own windows give the truer band, so they are worth some coarseness.
@@ -25,7 +25,7 @@ def _window(recording: Recording, steps: int, points: int = POINTS) -> int:
 def detail(recording: Recording, first: int, last: int) -> Band:
     """A closer look at the steps from `first` to `last`."""
     first, last = max(first, 0), min(last, recording.steps)
-    window = _window(recording, last - first)
+    window = _window(recording, last - first, POINTS)
     return recording.band(window, first // window, max(-(-last // window), first // window))
 
 
@@ -73,7 +73,7 @@ class Outline:
         """
         recording, old = self._recording, self._band
         if recording.steps > self._steps * (1 if exact else 1.01):
-            window = _window(recording, recording.steps)
+            window = _window(recording, recording.steps, POINTS)
             kept = self._steps // window if window == old.window else 0
             new = recording.band(window, kept)
             steps, mean, low, high = (
