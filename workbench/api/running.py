@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.api.values import data_frame, plain
 from workbench.core.compiling import Array
+from workbench.engine.outcome import Outcome
 from workbench.engine.recording import Summary
 from workbench.engine.run import Run
 from workbench.engine.workers import checked_workers
@@ -31,6 +32,8 @@ class Result:
     """The series of single seats, in the first replicate."""
     diverged: str
     """Why the run stopped early, or empty."""
+    outcome: Outcome = field(repr=False)
+    """Its experiment, and each replicate's mean over the last tenth of the steps."""
 
     @classmethod
     def of(cls, done: Run) -> "Result":
@@ -44,6 +47,7 @@ class Result:
             recording.row_steps(),
             {name: watched[:, k, 0] for k, name in enumerate(done.watched.names)},
             done.diverged,
+            Outcome.of(done, done.name or done.experiment.title or "Run"),
         )
 
     def frame(self) -> Any:

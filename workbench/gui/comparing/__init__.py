@@ -46,6 +46,8 @@ class Comparing:
         bench = workspace.bench
         self.panel = ComparisonPanel(self, workspace)
         workspace.below.addWidget(self.panel)
+        if not (bench.kept or bench.experiment.variants):
+            self.table.setChecked(False)
         self.table.toggled.connect(self.panel.setVisible)
         self.panel.setVisible(self.table.isChecked())
         SingleRuns(workspace, self.singles).picked.connect(self.open_replicate, Qt.ConnectionType.QueuedConnection)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 
+from workbench.core.errors import InputError
 from workbench.gui.workspace import Workspace
 
 T = TypeVar("T")
@@ -42,7 +43,11 @@ class Follower(QTimer, Generic[T]):
             if not self._job.done():
                 return
             done, self._job = self._job, None
-            result, seconds = done.result()
+            try:
+                result, seconds = done.result()
+            except InputError as error:
+                self._workspace.banner.warn(str(error))
+                return
             self._rests_until = time.monotonic() + seconds / SHARE
             if key == self._key:
                 self._show(result)
