@@ -8,7 +8,7 @@ import pydantic
 from pydantic import Field
 
 from workbench.core.errors import InputError
-from workbench.core.record import Name, Record
+from workbench.core.record import Name, Prose, Record
 
 MOST_RUNS, MOST_LISTED = 100_000_000, 100_000
 LARGEST = 2**63
@@ -60,6 +60,8 @@ class Axis(Record):
     values: list[Any] | Range
     meanings: list[dict[str, Any]] = []
     """What each value sets, where that is not the value itself: a file's name stands for its contents."""
+    titles: dict[str, Prose] = {}
+    """The names of the models whose ids are its values."""
 
     @pydantic.model_validator(mode="after")
     def _has_values(self) -> Self:
@@ -76,6 +78,14 @@ class Axis(Record):
 
     def setting(self, k: int) -> dict[str, Any]:
         return self.meanings[k] if self.meanings else {self.path: self.values[k]}
+
+    def name(self, k: int) -> str:
+        """A value for a label."""
+        value = self.values[k]
+        return self.titles.get(value, brief(value)) if isinstance(value, str) else brief(value)
+
+    def equation(self, k: int) -> str:
+        return f"{self.label} = {self.name(k)}"
 
     def spread(self, most: int) -> list[int]:
         """At most so many of its places, evenly spaced, with both ends."""

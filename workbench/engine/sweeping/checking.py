@@ -11,6 +11,7 @@ from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.parameters import Parameter
 from workbench.engine.editing import survey
+from workbench.engine.seat_taking import people
 from workbench.engine.sweeping.axes import Range
 from workbench.engine.sweeping.grid import Grid, Place, chooses_model
 
@@ -54,6 +55,10 @@ def _working(grid: Grid, paths: list[str], fixed: dict[int, int]) -> Experiment:
         try:
             experiment, used = grid.applied(place)
             if not paths or used.keys() & set(paths) or any(map(chooses_model, paths)):
+                if people(experiment):
+                    raise InputError(
+                        "a person plays here, so it cannot be swept; leave the seat, or choose another variant"
+                    )
                 survey(experiment)
                 return experiment
         except InputError as error:

@@ -11,7 +11,7 @@ import pydantic
 from workbench.core.errors import InputError
 from workbench.core.experiment import Edit, Entry, Experiment, broadest_first, flattened
 from workbench.core.record import Prose, Record
-from workbench.engine.sweeping.axes import MOST_RUNS, Axis, brief
+from workbench.engine.sweeping.axes import MOST_RUNS, Axis
 
 MOST_AXES = 12
 Place = Sequence[int]
@@ -56,8 +56,7 @@ class Grid(Record):
         return {axis.path: axis.values[k] for axis, k in zip(self.axes, self.place(number), strict=True)}
 
     def describe(self, number: int) -> str:
-        values = self.values(number)
-        return ", ".join(f"{axis.label} = {brief(values[axis.path])}" for axis in self.axes)
+        return ", ".join(map(Axis.equation, self.axes, self.place(number)))
 
     def settings(self, place: Place) -> dict[str, Any]:
         varied = {path: v for axis, k in zip(self.axes, place, strict=True) for path, v in axis.setting(k).items()}
@@ -89,7 +88,7 @@ class Grid(Record):
 
     def fingerprint(self) -> str:
         """Equal for two grids whose points are the same runs. A table counts by its contents."""
-        data = self.model_dump(include={"experiment", "set", "axes"})
+        data = self.model_dump(exclude={"series": True, "axes": {"__all__": {"label", "titles"}}})
         for name in "title", "about", "pace", "views", "expected":
             del data["experiment"][name]
         return hashlib.sha256(json.dumps(data, sort_keys=True, default=lambda table: table.digest).encode()).hexdigest()

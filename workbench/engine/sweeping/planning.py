@@ -10,7 +10,6 @@ from workbench.core.experiment import Experiment
 from workbench.core.parameters import Integer, Integers, Parameter
 from workbench.core.views import Bars, Curves
 from workbench.engine.batch import Batch
-from workbench.engine.seat_taking import people
 from workbench.engine.sweeping.axes import Axis, Range
 from workbench.engine.sweeping.checking import MOST_MODELS, check_grid, parameter_at
 from workbench.engine.sweeping.grid import Grid, chooses_model
@@ -26,8 +25,6 @@ def make_grid(
     meaning: Callable[[dict[str, Any]], dict[str, Any]] = dict,
 ) -> Grid:
     """`meaning` reads any file that a setting names."""
-    if people(experiment):
-        raise InputError("a person plays in this variant, so it cannot be swept; leave the seat, or choose another")
     axes = []
     for path, values in varied.items():
         with located(path):
@@ -58,14 +55,19 @@ def _line_ups(grid: Grid) -> list[Experiment]:
 
 
 def _suited(axis: Axis, grid: Grid, line_ups: list[Experiment]) -> Axis:
-    """With its label, and with a range rounded where the parameter takes whole numbers."""
+    """With its names, and with a range rounded where the parameter takes whole numbers."""
     parameter = next(filter(None, (parameter_at(each, axis.path) for each in line_ups)), None)
     values = axis.values
     whole = isinstance(parameter, Integer | Integers) or axis.path.rpartition(".")[2] in WHOLE_SETTINGS
     if whole and isinstance(values, Range) and not values.whole:
         with located(axis.path):
             values = list(dict.fromkeys(map(round, values.listed())))
-    return axis.model_copy(update={"values": values, "label": label(grid.experiment, axis.path, parameter)})
+    owner = axis.path.removesuffix(".type")
+    models = [each.models().get(owner) for each in line_ups if owner != axis.path]
+    titles = {model.id: model.title for model in models if model}
+    return axis.model_copy(
+        update={"values": values, "label": label(grid.experiment, axis.path, parameter), "titles": titles}
+    )
 
 
 def label(experiment: Experiment, path: str, parameter: Parameter[Any] | None) -> str:

@@ -44,7 +44,9 @@ class Ruler:
                 return cls(picks, at, {float(power): brief(10.0**power) for power in powers}, True)
         else:
             return cls(picks, np.array(values, float), None, True)
-        return cls(picks, at, dict(zip(at[::stride].tolist(), map(brief, values[::stride]), strict=True)), continuous)
+        return cls(
+            picks, at, dict(zip(at[::stride].tolist(), map(axis.name, picks[::stride]), strict=True)), continuous
+        )
 
     def nearest(self, k: int) -> int:
         """Which of the picks is closest to a position on the axis."""
@@ -79,9 +81,7 @@ class Plot:
         """Curve, or row from the bottom, × column."""
         figures, self.failed = sweep.results.figures(self.series, self.numbers)
         self.mean, self.low, self.high = np.moveaxis(figures, -1, 0)
-        self._slice = [
-            f"{axis.label} = {brief(axis.values[look.place[a]])}" for a, axis in enumerate(grid.axes) if a not in shown
-        ]
+        self._slice = [axis.equation(look.place[a]) for a, axis in enumerate(grid.axes) if a not in shown]
         self._thinned = self.numbers.size < math.prod(len(grid.axes[a]) for a in shown)
 
     def cell(self, place: Place) -> tuple[int, int]:
@@ -176,9 +176,8 @@ class Plot:
     def _curve_name(self, row: int) -> str:
         if not self.second or self.look.second is None:
             return ""
-        axis = self.grid.axes[self.look.second]
-        value = axis.values[self.second.picks[row]]
-        return brief(value) if isinstance(value, str) else f"{axis.label} = {brief(value)}"
+        axis, k = self.grid.axes[self.look.second], self.second.picks[row]
+        return axis.name(k) if axis.titles else axis.equation(k)
 
 
 def _span(values: Array) -> Bounds:

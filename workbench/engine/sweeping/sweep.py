@@ -28,8 +28,9 @@ class Look(Record):
     def first(cls, grid: Grid) -> "Look":
         """Numbers go across, and names, such as the types of learner, get a curve each."""
         numeric = [type(axis.values[0]) in (int, float) for axis in grid.axes]
-        across, *others = sorted(range(len(numeric)), key=lambda a: (len(grid.axes[a]) == 1, not numeric[a]))
-        second = next((a for a in others if len(grid.axes[a]) > 1), None)
+        dull = [2 if len(axis) == 1 else int(axis.path == "seed") for axis in grid.axes]
+        across, *others = sorted(range(len(numeric)), key=lambda a: (dull[a], not numeric[a]))
+        second = min((a for a in others if dull[a] < 2), key=lambda a: (dull[a], numeric[a]), default=None)
         heat = second is not None and len(grid.axes[second]) > (3 if numeric[second] else MOST_LINES)
         return cls(across=across, second=second, heat=heat, place=[0] * len(numeric))
 
