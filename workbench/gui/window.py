@@ -14,6 +14,7 @@ from workbench.files import gallery
 from workbench.gui import theme, widgets
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
+from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
@@ -63,6 +64,7 @@ class MainWindow(QMainWindow):
 
         self.menus = Menus(self)
         self.seats = SeatTaking(self)
+        self.figures = Figures(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
