@@ -12,6 +12,7 @@ from workbench.core import palette
 from workbench.core.experiment import Experiment
 from workbench.files import gallery
 from workbench.gui import theme, widgets
+from workbench.gui.comparing import Comparing
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
 from workbench.gui.figures import Figures
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.seats = SeatTaking(self)
         self.figures = Figures(self)
+        self.comparing = Comparing(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
