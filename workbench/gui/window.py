@@ -15,11 +15,11 @@ from workbench.gui import theme, widgets
 from workbench.gui.comparing import Comparing
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
-from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
 from workbench.gui.seat.taking import SeatTaking
+from workbench.gui.sweep.sweeps import Sweeps
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
@@ -64,8 +64,8 @@ class MainWindow(QMainWindow):
         self.notes_dock.hide()
 
         self.menus = Menus(self)
+        self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
-        self.figures = Figures(self)
         self.comparing = Comparing(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
