@@ -53,7 +53,7 @@ def parameter_row(name: str, parameter: Parameter[Any]) -> list[str]:
 def parameters() -> str:
     parts = ["# Models and their parameters", GENERATED]
     kinds: dict[str, list[type[Model]]] = {
-        "Learners": [*catalogue.learners().values()],
+        "Learners": [*catalogue.learners().values(), *catalogue.guests().values()],
         "Environments": [*catalogue.environments().values()],
     }
     for heading, models in kinds.items():

@@ -44,6 +44,6 @@ def scores(runs: Sequence[Run], own: int, entry: int, step: int, episodic: bool)
             table.setdefault(learner.title, []).append((earned(runs[own], k), other.seats))
     for title, groups in table.items():
         totals, seats = np.transpose(groups)
-        name = f"{title}, mean of {seats.sum():,.0f}" if seats.sum() > 1 else title
+        name = f"{title}, mean\N{NO-BREAK SPACE}of\N{NO-BREAK SPACE}{seats.sum():,.0f}" if seats.sum() > 1 else title
         found.append(Score(name, float(np.average(totals, weights=seats)), None))
     return sorted(found, key=lambda score: (-np.nan_to_num(score.value, nan=-np.inf), score.variant != own))

@@ -103,7 +103,7 @@ def usual_steps(settings: Experiment) -> int:
     if pace_of(world):
         return 1000
     most = 5 if world.turns() > 2 else 20 if len(offers) > 1 else 300 if offers[0].horizon else 100
-    return min(settings.steps, most) or most if _evolver(settings) is None else most
+    return (_plays(settings) and min(settings.steps, most)) or most
 
 
 def _champion_genes(settings: Experiment, state: State | None) -> str:
@@ -151,7 +151,7 @@ def _lone_rivals(experiment: Experiment, chosen: Experiment) -> list[dict[str, A
 
 
 def with_person(experiment: Experiment, variant: str, seat: Vacancy, steps: int, state: State | None) -> Experiment:
-    """One replicate of a variant's problem, with a person in the last variant. `state` holds any champion."""
+    """One replicate of a variant's problem, with a person in the first variant. `state` holds any champion."""
     chosen = experiment.variant(variant)
     world, genes = _world(chosen), _champion_genes(chosen, state)
     entries, k = _set_apart(_line_up(chosen, genes), seat)
@@ -176,7 +176,7 @@ def with_person(experiment: Experiment, variant: str, seat: Vacancy, steps: int,
             "pace": float(own_pace or waiting_pace),
             "environment": chosen.environment.plain(),
             "learners": entries,
-            "variants": [*rivals, you],
+            "variants": [you, *rivals],
             "edits": _edits_of(chosen.edits, "environment"),
         }
     )

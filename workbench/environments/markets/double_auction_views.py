@@ -88,7 +88,10 @@ def _schedules_view(schedules: Schedules, kernel: Trading, note: str) -> View:
 
 def _seat_view(schedules: Schedules, kernel: Trading, chair: Chair, rank: int = 0) -> Scene:
     """The book, with the person's own limit on it."""
-    book, plain = kernel.book, _book_view(schedules, kernel, "Click a price to quote it")
+    book, plain = (
+        kernel.book,
+        _book_view(schedules, kernel, "Click a price to quote it. A quote counts only if it beats your side's best"),
+    )
     name = "Your value" if book.side[chair.seat] == BUY else "Your cost"
 
     def draw() -> list[Shape]:

@@ -113,7 +113,11 @@ class MoveBar(QFrame):
         self.status.setText(status)
         self.hint.setText(self._refusal or hint)
         self.again.setVisible(sitter.over)
+        if sitter.over and _holds_focus(self.controls):
+            self.setFocus()
         self.controls.setEnabled(not sitter.over)
+        if not sitter.over and self.window().focusWidget() is self:
+            self.controls.setFocus()
 
     def _fit_controls(self, chair: Chair, briefing: Briefing) -> None:
         offer = chair.offer
@@ -124,6 +128,7 @@ class MoveBar(QFrame):
             self.controls.moved.connect(self._move)
             self.controls.installEventFilter(self)
             self._body.replaceWidget(old, self.controls)
+            self.controls.show()
             if _holds_focus(old):
                 self.controls.setFocus()
             discard(old)

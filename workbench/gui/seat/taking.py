@@ -99,7 +99,7 @@ class SeatTaking:
         try:
             name = bench.experiment.variant_names()[bench.active]
             seated = seat_taking.with_person(bench.experiment, name, seat, steps, state)
-            bench.replace(seated, TAKE, len(seated.variants) - 1)
+            bench.replace(seated, TAKE, 0)
         except InputError as error:
             bench.said.emit(str(error))
             return

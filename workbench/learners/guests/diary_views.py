@@ -6,7 +6,7 @@ from workbench.core.offers import Offer
 from workbench.core.people import Diary
 from workbench.core.views import Label, Polygon, Scene, Shape, box
 
-SHOWN = 12
+SHOWN = 10
 MOST_COLOURED = 8
 
 
@@ -28,4 +28,4 @@ def moves_view(diary: Diary, offer: Offer) -> Scene:
             shapes.append(Label((x + 0.5, 2.5), paid, size=1.3, room=0.9))
         return shapes
 
-    return Scene("Move by move", draw, (-2, SHOWN), (3, 0), square=False, note="The latest is on the right", rank=0)
+    return Scene("Move by move", draw, (-2, SHOWN), (3, 0), note="The latest is on the right", rank=0)

@@ -16,7 +16,7 @@ from workbench.core.parameters import Flag
 from workbench.core.people import PERSON, Chair, Diary
 from workbench.core.seats import Seating
 from workbench.core.store import Store
-from workbench.core.vectors import copy
+from workbench.core.vectors import copy, fill
 from workbench.core.views import View
 from workbench.learners.guests.diary_views import moves_view
 
@@ -31,6 +31,8 @@ class Choosing(NamedTuple):
     moves: Array
     used: Array
     chooses: bool
+    series: Array
+    """The step's move."""
 
     def start(self) -> None:
         self.diary.start()
@@ -49,6 +51,12 @@ class Choosing(NamedTuple):
 
     def learn(self) -> None:
         self.diary.note()
+
+    def observe(self) -> None:
+        if self.diary.seats.paid[0] and 0 < self.used[0] <= len(self.moves):
+            copy(self.moves[self.used[0] - 1], self.series)
+        else:
+            fill(self.series, np.nan)
 
 
 @compiled
@@ -111,7 +119,8 @@ class Person(Player):
                 kernel = Quoting(diary, self._prices(book), used, book, seat, store.array("done", np.uint8, below=2))
             else:
                 moves = self._actions(offer) if offer.actions else self._amounts(offer)
-                kernel = Choosing(diary, moves, used, bool(offer.actions))
+                names = (f"move.{group.entry}" + f".{k}" * (moves.shape[1] > 1) for k in range(moves.shape[1]))
+                kernel = Choosing(diary, moves, used, bool(offer.actions), store.watched(*names))
         known = len(kernel.moves)
         chair = Chair(group.entry, group.first, offer, self.reveal, self.moves, known, used, kernel.is_due, diary)
         if isinstance(kernel, Quoting):
