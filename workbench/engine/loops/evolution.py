@@ -11,7 +11,7 @@ from workbench.core.models import DataSet, Evolver, Landscape, Learner, World
 from workbench.core.offers import Offer
 from workbench.core.store import Store
 from workbench.core.views import Curves, Level, View
-from workbench.engine.loops import Join, Loop
+from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.exam import set_exam
 from workbench.engine.loops.marking import MarkedLoop
 from workbench.engine.loops.matches import arrange_matches, check_field, unmet_for_matches
@@ -115,9 +115,10 @@ def evolution(
 
     parts = kernel.parts + task.parts - 1
     loop = Evolution(kernel, task.kernel, parts, store.array("scored", "u1"), series)
+    built = {number: Built(evolver, kernel, purpose), **task.opponents}
     if isinstance(purpose, Data):
-        return MarkedLoop(loop, parts, "Generation", task.part_name, views, purpose, outputs)
-    return Loop(loop, parts, "Generation", task.part_name, views)
+        return MarkedLoop(loop, parts, "Generation", task.part_name, views, purpose, outputs, learners=built)
+    return Loop(loop, parts, "Generation", task.part_name, views, learners=built)
 
 
 def _unless_bred(evolver: Evolver, kind: type) -> str:

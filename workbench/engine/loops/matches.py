@@ -16,6 +16,7 @@ from workbench.core.seats import GOING_ON, Seating
 from workbench.core.store import Store, check_size
 from workbench.core.vectors import fill
 from workbench.core.views import Curves, View
+from workbench.engine.loops import Built
 from workbench.engine.loops.film import filmed
 from workbench.engine.loops.interaction import Play
 from workbench.engine.loops.lineup import line_up
@@ -133,10 +134,11 @@ def arrange_matches(
     held = everyone.group(0 if round_robin else role * matches, len(members), 0)
     own = store.apart().within("policy", len(members))
     groups, first = [evolver.policy(store.apart(), held, population, members)], (1 - role) * matches
+    rivals = {}
     for k, player, seats in field:
-        groups.append(
-            player.build(store.apart().within(f"learners.{k}", seats * size), everyone.group(first, seats * size, k))
-        )
+        group = everyone.group(first, seats * size, k)
+        groups.append(player.build(store.apart().within(f"learners.{k}", seats * size), group))
+        rivals[k] = Built(player, groups[-1], group, lambda seat: f"Against member {seat % size + 1}")
         first += seats * size
 
     steps = evolver.trial_length(offers[role])
@@ -179,7 +181,7 @@ def arrange_matches(
             shown.append(Curves("Payoff", {"fitness.mean": "Population"}, axis, rank=5))
         return shown
 
-    return Task(kernel, turns, "move", axis, views)
+    return Task(kernel, turns, "move", axis, views, opponents=rivals)
 
 
 def check_field(world: World, learners: Sequence[Learner], entries: Sequence[Entry]) -> None:

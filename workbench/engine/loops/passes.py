@@ -16,7 +16,7 @@ from workbench.core.experiment import Entry
 from workbench.core.models import DataSet, Predictor
 from workbench.core.store import Store
 from workbench.core.views import View
-from workbench.engine.loops import Join, Loop
+from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.marking import MarkedLoop, make_marker
 from workbench.engine.loops.marking_views import marking_views
 
@@ -73,7 +73,9 @@ def passes(store: Store, data_set: DataSet, learners: Sequence[Predictor], entri
         return [*marking_views(marker, data, outputs), *predictor.views(learner, data)]
 
     kernel = Passes(learner, marker, store.streams(), order, data.training, batch, training_parts, parts)
-    return MarkedLoop(kernel, parts, "Epoch", "batch", views, data, outputs)
+    return MarkedLoop(
+        kernel, parts, "Epoch", "batch", views, data, outputs, learners={0: Built(predictor, learner, data)}
+    )
 
 
 def unmet_in_data(predictor: Predictor, data_set: DataSet) -> str:

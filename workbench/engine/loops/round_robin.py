@@ -14,7 +14,7 @@ from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.core.vectors import fill
 from workbench.core.views import Bars, Curves, Image, Label, Scene, Shape, View
-from workbench.engine.loops import Join, Loop
+from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.interaction import Play
 from workbench.engine.loops.lineup import line_up
 from workbench.engine.loops.placing import check_needs, unmet_anywhere
@@ -78,10 +78,8 @@ def round_robin(store: Store, contest: Contest, players: Sequence[Player], entri
     room = set_tables(store.within("tables", n * n).apart(), game, seating.seats, needs)
     places = np.arange(len(room.member)).reshape(n, 2, n, store.width)
     room.member[:] = np.stack([places[:, 0], places[:, 1].swapaxes(0, 1)]).ravel()
-    rules = [
-        player.build(store.apart().within(f"learners.{k}", 2 * n), seating.group(2 * n * k, 2 * n, k))
-        for k, player in enumerate(players)
-    ]
+    groups = [seating.group(2 * n * k, 2 * n, k) for k in range(n)]
+    rules = [player.build(store.apart().within(f"learners.{k}", 2 * n), groups[k]) for k, player in enumerate(players)]
     counts = 1 - np.eye(n) * (n > 1 and not contest.meets_itself())
     kernel = RoundRobin(
         Play(room, line_up(rules), seating.seats),
@@ -94,7 +92,12 @@ def round_robin(store: Store, contest: Contest, players: Sequence[Player], entri
     )
     titles = [player.title for player in players]
     names = [title if titles.count(title) == 1 else f"{title} ({k + 1})" for k, title in enumerate(titles)]
-    return Loop(kernel, 1, game.step_name, "round", lambda: _views(kernel, names))
+
+    def seat_name(seat: int) -> str:
+        return f"{offers[seat // n].role}, against {names[seat % n]}"
+
+    built = {k: Built(players[k], rules[k], groups[k], seat_name) for k in range(n)}
+    return Loop(kernel, 1, game.step_name, "round", lambda: _views(kernel, names), learners=built)
 
 
 def _views(kernel: RoundRobin, names: list[str]) -> list[View]:

@@ -1,10 +1,11 @@
 """What scores an evolving population."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from workbench.core.compiling import Kernel
 from workbench.core.views import Level, View
+from workbench.engine.loops import Built
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,4 @@ class Task:
     levels: Sequence[Level] = ()
     rank: int = 1
     """That of the plot of fitness among the views."""
+    opponents: Mapping[int, Built] = field(default_factory=dict)
