@@ -83,3 +83,12 @@ def test_only_faint_futures_make_way(run):
     assert within_limits(chosen + faint) == chosen + faint[2:]
     with pytest.raises(InputError, match="at most 24"):
         within_limits([*chosen, faint[0].renamed("One more")])
+
+
+def test_the_range_holds_a_short_runs_bands_and_does_not_magnify_rounding():
+    short, view = glimpse(played(GAME, 4)), Curves("Payoff", {"reward": "Mean"}, "Payoff")
+    drawn, band = plot([view], [short], 0), short.bands[0]
+    assert drawn.y[0] < drawn.bands[0].points[:, 1].min() < drawn.bands[0].points[:, 1].max() < drawn.y[1]
+    flat = np.full_like(band.mean, 0.6) + 1e-8 * np.arange(4)[:, None]
+    low, high = plot([view], [replace(short, bands=(replace(band, mean=flat, low=flat, high=flat),))], 0).y
+    assert low < 0.55 < 0.65 < high

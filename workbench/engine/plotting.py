@@ -283,9 +283,11 @@ def _upwards(view: Curves, curves: Sequence[Array], singles: Sequence[Array]) ->
         # a band may reach zero.
         edges = [np.sort(points[np.isfinite(points[:, 2]), 2 + view.log :], axis=None) for points in curves]
         edges += [np.sort(values) for values in singles]
-        bulk = [edge[[len(edge) // 20, -len(edge) // 20]] for edge in edges if len(edge) > 20]
+        bulk = [edge[[len(edge) // 20, -1 - len(edge) // 20]] for edge in edges if len(edge)]
         known = scaled(np.concatenate([*means, *bulk, [level.value for level in view.levels]]), view.log)
         low, high = (known.min(), known.max()) if len(known) else (0, 1)
+        if high - low < 1e-6 * abs(high):  # A constant, but for the rounding of float32.
+            low, high = low - abs(low) / 10, high + abs(high) / 10
         unit = 10 ** np.floor(np.log10(high - low or abs(high) or 1)) / 4
         low, high = np.floor(low / unit) * unit, np.ceil(high / unit) * unit
     room = 0.03 * (high - low) or 0.5
