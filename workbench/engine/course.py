@@ -14,6 +14,7 @@ from workbench.engine import compiler
 from workbench.engine.batch import Batch, State, drive
 from workbench.engine.linking import linked_in, perform
 from workbench.engine.recording import helpers
+from workbench.engine.tracing import Tracer
 
 NOWHERE = np.zeros((0, 0, 0), np.float32)
 
@@ -35,6 +36,7 @@ class Course:
         self.done = 0
         """Parts of steps."""
         self.started = False
+        self.tracer = Tracer()
         self._example, self._spans = example, spans
         self._pending: deque[Edit] = deque()
         self._drive: Callable[..., None] | None = None
@@ -104,6 +106,7 @@ class Course:
     def _start_again(self) -> None:
         self.done, self.started, self.current = 0, False, self._unedited
         vars(self).pop("_batches", None)
+        self.tracer.clear()
         self.prepare()
 
     def _play(self, part: int, work: int) -> None:
@@ -112,6 +115,7 @@ class Course:
 
     def _play_batch(self, batch: Batch, part: int, work: int, rows: Array, watched: Array) -> None:
         assert self._drive is not None
+        self.tracer.follow(batch, self.current)
         self._drive(batch.packed() if self.compiled else batch.driver, part, work, rows, watched)
 
     def _play_to(self, done: int) -> None:
@@ -133,6 +137,7 @@ class Course:
     def restore(self, done: int, state: State) -> None:
         """Take up a state, as it was after `done` parts."""
         self.done, self.started = done, True
+        self.tracer.clear()
         self._take_up_edits(afresh=True)
         for batch in self._batches:
             batch.restore(state)

@@ -8,6 +8,7 @@ from workbench.engine.batch import State
 from workbench.engine.outline import Outline
 from workbench.engine.recording import Band, Summary
 from workbench.engine.run import Run
+from workbench.engine.tracing import Account
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Glimpse:
     """The step and part to which the run has got. While it is rewound, the bands and edits go on to there."""
     waiting: bool = False
     """Whether a person must move before it can go on."""
+    account: Account | None = None
+    """The last update of the watched seat."""
 
 
 class Onlooker:
@@ -39,10 +42,14 @@ class Onlooker:
 
     def glimpse(self, run: Run, *, pictured: bool = True, summarised: bool = True, exact: bool = True) -> Glimpse:
         step, part = divmod(run.shown, run.parts)
-        past, state, summary = run.rewound_to is not None, None, {}
+        past, state, account, summary = run.rewound_to is not None, None, None, {}
         if pictured and run.started:
-            source = run.replay() if past else run
-            state = source.first_replicate() if source.started and source.done == run.shown else None
+            replay = run.replay() if run.needs_replay() and run.replay().stands_at(run.shown) else None
+            if not past and run.done >= run.owed:
+                state = run.first_replicate()
+                account = replay.tracer.account() if replay and replay.agrees_with(run) else run.tracer.account()
+            elif replay:
+                state, account = replay.first_replicate(), replay.tracer.account()
         if pictured and summarised:
             summary = run.recording.summary(step) if past else self._series.summary(exact)
         return Glimpse(
@@ -57,12 +64,13 @@ class Onlooker:
             "" if past else run.diverged,
             divmod(max(run.done, run.owed), run.parts),
             not past and run.waiting,
+            account,
         )
 
 
 def glimpse(run: Run) -> Glimpse:
     """The moment on show, however long it takes to get there."""
     run.finish_chunk()
-    if run.rewound_to is not None:
-        run.replay().approach(run.rewound_to, math.inf)
+    if run.needs_replay():
+        run.replay().approach(run.shown, math.inf)
     return Onlooker(run).glimpse(run)

@@ -3,7 +3,7 @@
 import math
 import time
 
-from workbench.engine.checkpoints import Checkpoints
+from workbench.engine.checkpoints import Checkpoint, Checkpoints
 from workbench.engine.course import Course
 
 
@@ -13,6 +13,7 @@ class Replay(Course):
     def __init__(self, run: Course, checkpoints: Checkpoints) -> None:
         super().__init__(run.experiment, run._example, [run._spans[0][:1]], run.compiled)
         self.log = run.log
+        self.tracer.turn_to(run.tracer.watch)
         self.chunk = 1
         """How many parts take about a hundredth of a second."""
         self._given = checkpoints
@@ -25,13 +26,22 @@ class Replay(Course):
         own, theirs = self.first_replicate(), run.first_replicate()
         return all(own[name].tobytes() == theirs[name].tobytes() for name in own)
 
+    def _before(self, done: int) -> Checkpoint | None:
+        known = filter(None, (each.before(done) for each in (self._given, self._own)))
+        return max(known, key=lambda each: each.done, default=None)
+
+    def stands_at(self, done: int) -> bool:
+        return self.started and self.done == done
+
     def approach(self, done: int, seconds: float) -> bool:
         """Work for about `seconds` towards the moment after `done` parts. True once it is there."""
         deadline = time.perf_counter() + seconds
         self.prepare()
-        # It plays the last whole step at least, so that the learners' traces are those of that moment.
-        known = filter(None, (each.before(done - self.parts) for each in (self._given, self._own)))
-        nearest = max(known, key=lambda each: each.done, default=None)
+        if self.done == done:
+            return True
+        nearest = self._before(done)
+        if nearest and self.tracer.watch:  # Some learners update rarely, so their last trace needs a longer run-up.
+            nearest = self._before(nearest.done - 1)
         if nearest and not nearest.done <= self.done <= done:
             self.restore(nearest.done, nearest.state(1))
         elif self.done > done:

@@ -231,8 +231,13 @@ class Run(Course):
 
     def replay(self) -> Replay:
         """The first replicate, to be taken to any earlier moment."""
-        self._replay = self._replay or Replay(self, self.checkpoints)
+        if self._replay is None or self._replay.tracer.watch != self.tracer.watch:
+            self._replay = Replay(self, self.checkpoints)
         return self._replay
+
+    def needs_replay(self) -> bool:
+        """Whether the moment on show must be replayed: it is past, or the watched seat was not traced through it."""
+        return self.rewound_to is not None or bool(self.done and self.tracer.watch and not self.tracer.account())
 
     def fork(self, afresh: bool = False) -> "Run":
         """A run of its own, with this one's past up to the moment on show, and none of its future.
@@ -243,6 +248,7 @@ class Run(Course):
         done = self.shown
         twin = Run(self.experiment, self.name, compiled=self.compiled, budget=self.budget, workers=self.workers)
         twin.log = [edit for edit in self.log if edit.step <= -(-done // self.parts)]
+        twin.tracer.turn_to(self.tracer.watch)
         twin.checkpoints.budget, twin.owed = self.checkpoints.budget, done
         recordings = (self.recording, twin.recording), (self.watched, twin.watched)
         if done == self.done and self.started and not afresh:

@@ -40,7 +40,8 @@ class Snapshot:
     @property
     def moment(self) -> object:
         """Two snapshots of the same moment show the same."""
-        return self.commands, self.running, [(run.step, run.part, run.state is None, run.waiting) for run in self.runs]
+        runs = [(run.step, run.part, run.state is None, run.account is None, run.waiting) for run in self.runs]
+        return self.commands, self.running, runs
 
 
 class EngineThread(QThread):

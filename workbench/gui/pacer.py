@@ -77,7 +77,9 @@ class Pacer:
             for run in owing:
                 run.advance_a_little(run.owed - run.done, CATCHING_SECONDS / len(owing))
             return True
-        if pictured.rewound_to is None or (pictured.replay().started and pictured.replay().done == pictured.shown):
+        if self.end is not None and pictured.rewound_to is None:
+            return False
+        if not pictured.needs_replay() or pictured.replay().stands_at(pictured.shown):
             return False
         pictured.replay().approach(pictured.shown, CATCHING_SECONDS)
         return True
