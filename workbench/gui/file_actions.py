@@ -1,6 +1,6 @@
 """Opening, saving and exporting as the user meets them: dialogs, questions, messages and recent files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -156,17 +156,20 @@ class FileActions:
         if path := self.ask_for_name("Export predictions", "csv", " predictions"):
             self.attempt("export", partial(self.document.export_predictions, path))
 
-    def ask_for_name(self, title: str, ending: str, suffix: str = "") -> Path | None:
-        dialog = QFileDialog(self.window, title, str(self._folder()), KINDS[ending])
+    def ask_for_name(self, title: str, ending: str, suffix: str = "", others: Sequence[str] = ()) -> Path | None:
+        """`others` are further endings to choose from."""
+        endings = {KINDS[each]: each for each in (ending, *others)}
+        dialog = QFileDialog(self.window, title, str(self._folder()), ";;".join(endings))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(ending)
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings.get(kind, ending)))
         dialog.selectFile(f"{self.document.path.stem if self.document.path else 'untitled'}{suffix}.{ending}")
         chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
-        if chosen is None or chosen.suffix.lower() == f".{ending}":
+        if chosen is None or chosen.suffix.lower()[1:] in endings.values():
             return chosen
         # Qt takes "week 3.5" to have an ending already, so it has not asked about the file that is really meant.
-        path = chosen.with_name(f"{chosen.name}.{ending}")
+        path = chosen.with_name(f"{chosen.name}.{dialog.defaultSuffix()}")
         question = f"“{path.name}” already exists. Replace it?"
         return (
             path
