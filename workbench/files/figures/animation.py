@@ -6,9 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.core.errors import InputError, located
-from workbench.core.palette import LIGHT, Theme
-from workbench.core.parameters import whole_within
+from workbench.core.errors import InputError
 from workbench.engine.checkpoints import Checkpoints
 from workbench.engine.glimpse import Glimpse
 from workbench.engine.recording import Band
@@ -44,23 +42,19 @@ def write_animation(
     replay: Replay,
     titles: Sequence[str],
     path: Path,
-    *,
+    progress: Progress,
     frames: int = FRAMES,
-    inches: tuple[float, float] | None = None,
-    theme: Theme = LIGHT,
-    progress: Progress = lambda share: None,
+    styled: Callable[[Sheet], Sheet] = lambda sheet: sheet,
 ) -> None:
     """From the start to the moment, at even intervals."""
     from PIL import Image
 
     from workbench.files.figures.drawing import pixels_of
 
-    with located("frames"):
-        frames = whole_within(frames, 2, MOST_FRAMES)
     check_moving(moment)
     studio = Studio(moment)
     titles = studio.titles(titles)
-    last = replace(studio.sheet(moment, titles, headed=True), inches=inches, theme=theme)
+    last = styled(studio.sheet(moment, titles, headed=True))
     with replacing(path) as file:
         pictures = []
         for earlier in _moments(moment, replay, frames, progress):

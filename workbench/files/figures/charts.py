@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -57,7 +58,7 @@ def _plot(paper: Paper, area: Area, chart: Chart, names: tuple[str, str]) -> tup
     if chart.y_ticks:
         up = _named(chart.y_ticks, chart.y, area.width * 0.36)
     else:
-        up = _powers(chart.y, area.height / 34) if chart.log else _numbers(chart.y, area.height / 48)
+        up = _powers(chart.y, area.height / 34) if chart.log else _numbers(chart.y, area.height / 36)
     left = _steady(_widest(up) + TICK + NAME * bool(names[1]))
     right = max([16, *(width_of(line, SMALL) + 6 for lines in labels for line in lines)])
     inner = area.within(left, 6 + 10 * bool(chart.marks), right, TICK + LINE + NAME * bool(names[0]))
@@ -65,7 +66,7 @@ def _plot(paper: Paper, area: Area, chart: Chart, names: tuple[str, str]) -> tup
         units = np.abs([chart.x[1] - chart.x[0], chart.y[1] - chart.y[0]])
         spare = ((inner.width, inner.height) - units * min(inner.width / units[0], inner.height / units[1])) / 2
         inner = inner.within(*spare, *spare)
-    across = _named(chart.x_ticks, chart.x, 90) if chart.x_ticks else _numbers(chart.x, inner.width / 80, chart.steps)
+    across = _named(chart.x_ticks, chart.x, 90) if chart.x_ticks else _numbers(chart.x, inner.width / 56, chart.steps)
     slanted = _closest(across, chart.x, inner.width) < _widest(across) + 4 and _widest(across) > 24
     if slanted:
         inner = inner.within(bottom=0.71 * _widest(across) - 4)
@@ -94,7 +95,7 @@ def _name_upwards(paper: Paper, x: float, beside: Area, name: str) -> None:
     paper.write(x, middle, elided(name, room, size), size, ha="center", rotation=90, rotation_mode="anchor")
 
 
-def _show_ticks(paper: Paper, axes: Axes, across: Ticks, up: Ticks, slant: dict[str, object]) -> None:
+def _show_ticks(paper: Paper, axes: Axes, across: Ticks, up: Ticks, slant: dict[str, Any]) -> None:
     style, edge = lettering(SMALL, paper.theme.ink), paper.theme.muted
     axes.tick_params(length=3 * POINT, width=0.6, pad=3 * POINT, color=edge)
     axes.minorticks_off()
@@ -139,7 +140,7 @@ def _powers(ends: Bounds, most: float) -> Ticks:
 
 def _closest(ticks: Ticks, ends: Bounds, length: float) -> float:
     """The pixels between the nearest two."""
-    return np.diff(list(ticks)).min(initial=np.inf) * length / abs(ends[1] - ends[0])
+    return min(np.diff(list(ticks)), default=np.inf) * length / abs(ends[1] - ends[0])
 
 
 def _thinned(ticks: Ticks, ends: Bounds, length: float, room: float) -> Ticks:

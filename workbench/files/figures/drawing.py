@@ -135,4 +135,6 @@ def _table(paper: Paper, area: Area, table: Tabulation) -> None:
             y += 2
     paper.rule(area, y + 1)
     if shown < len(table.rows):
-        paper.write(area.left, y + ROW / 2 + 2, f"The first {max(shown, 0)} of {len(table.rows):,} rows", SMALL, "muted")
+        paper.write(
+            area.left, y + ROW / 2 + 2, f"The first {max(shown, 0)} of {len(table.rows):,} rows", SMALL, "muted"
+        )

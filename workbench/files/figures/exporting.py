@@ -1,45 +1,83 @@
-"""A page's views as a figure or an animation, for the command line and Python."""
+"""A source's views as a figure or an animation, for the command line and Python."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from workbench.core.errors import unknown
-from workbench.core.palette import THEMES, Theme
-from workbench.files.figures import write_figure
-from workbench.files.figures.animation import FRAMES, Progress, own_replay, write_animation
+from workbench.core.errors import InputError, located
+from workbench.core.experiment import broadest_first
+from workbench.core.palette import DARK, LIGHT
+from workbench.core.parameters import whole_within
+from workbench.engine.run import Run
+from workbench.files.figures import FIGURE_ENDINGS, write_figure
+from workbench.files.figures.animation import FRAMES, MOST_FRAMES, Progress, own_replay, write_animation
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet
-from workbench.files.project import Page
+from workbench.files.held_tables import with_tables_read
+from workbench.files.project import Page, Project
+from workbench.files.sources import read_source
+
+ENDINGS = (*FIGURE_ENDINGS, ".gif")
+
+
+def check_results(run: Run) -> None:
+    if not run.started:
+        raise InputError("holds no results; run it with --out F.lwb, and export that")
 
 
 @dataclass(frozen=True)
 class Request:
-    """What to draw of a page, and how."""
+    """What to draw, and how."""
 
     views: Sequence[str] = ()
     """Titles. By default, those that the window shows."""
     variant: str | None = None
+    """The one that the pictures show. Curves show all."""
     inches: tuple[float, float] | None = None
-    theme: str = "light"
-    frames: int = FRAMES
+    dark: bool = False
+    frames: int | None = None
 
-    def look(self) -> Theme:
-        if self.theme not in THEMES:
-            raise unknown("theme", self.theme, THEMES)
-        return THEMES[self.theme]
+    def page_of(
+        self,
+        source: str | Path,
+        values: Mapping[str, Any] | None = None,
+        finish: Callable[[Run, int], None] = Run.advance_to,
+    ) -> Page:
+        """A project's active page as it is saved, or any other source with all its variants run to their ends."""
+        with located("frames"):
+            whole_within(FRAMES if self.frames is None else self.frames, 2, MOST_FRAMES)
+        found, values = read_source(source), with_tables_read(broadest_first(values or {}), Path())
+        with located(source):
+            if isinstance(found, Project):
+                if values:
+                    raise InputError("a project is drawn as it was saved, so nothing can be set")
+                check_results(found.page.run(self.variant))
+                self.check(found.page)
+                return found.page
+            for name in found.variant_names():
+                found = found.changed_in(name, values)
+            page = Page.begin(found)
+            self.check(page)
+        for run in page.runs:
+            finish(run, run.experiment.steps)
+        return page
+
+    def check(self, page: Page) -> None:
+        """Refuse unknown views and impossible sizes, before anything is run."""
+        self._styled(Sheet.blank(len(Studio(Moment.of(page, self.variant)).titles(self.views))))
+
+    def _styled(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, inches=self.inches, theme=DARK if self.dark else LIGHT)
 
     def sheet(self, page: Page) -> Sheet:
-        """It needs no results, so it also checks the request before a run."""
         studio = Studio(moment := Moment.of(page, self.variant))
-        return replace(studio.sheet(moment, studio.titles(self.views)), inches=self.inches, theme=self.look())
+        return self._styled(studio.sheet(moment, studio.titles(self.views)))
 
     def write(self, page: Page, path: Path, progress: Progress = lambda share: None) -> None:
         """The name's ending chooses the format."""
-        if path.suffix.lower() != ".gif":
+        if path.suffix.lower() == ".gif":
+            moment, replay = Moment.of(page, self.variant), own_replay(page.run(self.variant))
+            write_animation(moment, replay, self.views, path, progress, self.frames or FRAMES, self._styled)
+        else:
             write_figure(self.sheet(page), path)
-            return
-        moment, replay = Moment.of(page, self.variant), own_replay(page.run(self.variant))
-        write_animation(
-            moment, replay, self.views, path, frames=self.frames, inches=self.inches, theme=self.look(), progress=progress
-        )

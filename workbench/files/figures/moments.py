@@ -28,9 +28,12 @@ class Moment:
     def of(cls, page: Page, variant: str | None = None) -> "Moment":
         return cls(page.experiment, list(map(glimpse, page.runs)), page.runs.index(page.run(variant)), page.kept)
 
-    def caption(self, step_name: str) -> str:
+    def sheet(self, panels: Sequence[Panel], step_name: str, headed: bool = False) -> Sheet:
+        """A figure of several views has a heading, which says whose pictures they are, and when."""
         run = self.runs[self.active]
-        return f"{run.name}, " * bool(run.name) + f"{step_name} {run.step:,}"
+        words = [run.name, f"{step_name} {run.step:,}", "diverged" * bool(run.diverged)]
+        headed = headed or len(panels) > 1
+        return Sheet(panels, self.experiment.title, ", ".join(filter(None, words))) if headed else Sheet(panels)
 
 
 class Studio:
@@ -53,7 +56,6 @@ class Studio:
         return list(dict.fromkeys(titles)) or titles_on_show(self.views, self._named)
 
     def sheet(self, moment: Moment, titles: Sequence[str], headed: bool = False) -> Sheet:
-        """A figure of several views has a heading."""
         run, mirror = moment.runs[moment.active], self._mirrors[moment.active]
         if run.current != self._values[moment.active]:
             mirror.build(run.current)
@@ -61,10 +63,7 @@ class Studio:
             self.views = self._described[moment.active] = self.views | _views(mirror)
         if run.state:
             mirror.restore(run.state)
-        panels = [self._panel(moment, title) for title in titles]
-        if headed or len(panels) > 1:
-            return Sheet(panels, moment.experiment.title, moment.caption(mirror.loop.step_name))
-        return Sheet(panels)
+        return moment.sheet([self._panel(moment, title) for title in titles], mirror.loop.step_name, headed)
 
     def _panel(self, moment: Moment, title: str) -> Panel:
         if not isinstance(view := self.views[title], Curves):

@@ -82,6 +82,10 @@ class Sheet:
                     f"inches, not {self.inches[0]:g}x{self.inches[1]:g}"
                 )
 
+    @classmethod
+    def blank(cls, count: int) -> "Sheet":
+        return cls([Tabulation("", "", (), ())] * count)
+
     def places(self) -> list[tuple[float, float, float, float]]:
         """Each panel's left, top, width and height, as shares of the whole."""
         count = len(self.panels)

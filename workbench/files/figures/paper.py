@@ -97,7 +97,7 @@ class Paper:
     ) -> None:
         """`y` is the middle of the line."""
         if text:
-            style = lettering(size, self.theme.code(colour), bold) | {"va": "center_baseline"} | how
+            style: dict[str, Any] = lettering(size, self.theme.code(colour), bold) | {"va": "center_baseline"} | how
             self.figure.text(x, y, printable(text), transform=self.pixels, **style)
 
     def rule(self, area: Area, y: float, colour: Colour = "ink") -> None:

@@ -1,0 +1,51 @@
+"""A job in a thread of its own, behind a dialog with its progress and Cancel."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from threading import Event
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog
+
+from workbench.files.figures.animation import Progress
+
+if TYPE_CHECKING:
+    from workbench.gui.window import MainWindow
+
+T = TypeVar("T")
+
+
+def errand(window: "MainWindow", text: str, job: Callable[[Progress], T]) -> T | None:
+    """The job's result, or None if it was cancelled. It stops at its next report of progress."""
+    cancelled, shares = Event(), [0.0]
+
+    def progress(share: float) -> None:
+        if cancelled.is_set():
+            raise CancelledError
+        shares[0] = share
+
+    def look() -> None:
+        if result.done():
+            loop.quit()
+        elif shares[0] and not cancelled.is_set():
+            dialog.setMaximum(100)
+            dialog.setValue(min(int(100 * shares[0]), 99))
+
+    dialog, loop, timer = QProgressDialog(text, "Cancel", 0, 0, window), QEventLoop(), QTimer(interval=30)
+    dialog.setWindowTitle("Learning Workbench")
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.canceled.connect(cancelled.set)
+    dialog.rejected.connect(cancelled.set)
+    dialog.show()
+    timer.timeout.connect(look)
+    timer.start()
+    window.document.busy = True
+    with ThreadPoolExecutor(1, "errand") as thread:
+        result = thread.submit(job, progress)
+        loop.exec()
+    window.document.busy = False
+    timer.stop()
+    dialog.reset()
+    dialog.deleteLater()
+    return None if cancelled.is_set() else result.result()
