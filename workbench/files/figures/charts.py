@@ -24,12 +24,12 @@ Ticks = dict[float, str]
 def draw_chart(paper: Paper, area: Area, chart: Chart) -> None:
     chart = replace(chart, x=_opened(chart.x), y=_opened(chart.y))
     if scale := _scale_of(chart):
-        scale_ticks = _numbers(image_span(scale), area.height / 60)
+        scale_ticks = _numbers(image_span(scale), area.height / 50)
         area = area.within(right=14 + SCALE + TICK + _widest(scale_ticks) + NAME)
     if chart.axes:
         axes, area = _plot(paper, area, chart, chart.axes)
     else:
-        axes = _picture(paper, area, chart)
+        axes, area = _picture(paper, area, chart)
     draw_shapes(axes, list(chart.shapes), paper.theme)
     if scale:
         _colour_scale(paper, Area(area.right + 20, area.top, area.right + 20 + SCALE, area.bottom), scale, scale_ticks)
@@ -39,8 +39,8 @@ def _opened(ends: Bounds) -> Bounds:
     return ends if ends[0] != ends[1] else (ends[0] - max(abs(ends[0]), 1) / 2, ends[0] + max(abs(ends[0]), 1) / 2)
 
 
-def _picture(paper: Paper, area: Area, chart: Chart) -> Axes:
-    """A square picture shows more than it asks for, so as to fill its area."""
+def _picture(paper: Paper, area: Area, chart: Chart) -> tuple[Axes, Area]:
+    """A square picture shows more than it asks for, so as to fill its area. Gives the part that it asked for."""
     ends = np.array([chart.x, chart.y], float)
     if chart.square:
         units = np.array([area.width, area.height]) / np.ptp(ends, axis=1)
@@ -49,7 +49,15 @@ def _picture(paper: Paper, area: Area, chart: Chart) -> Axes:
     axes = paper.axes(area)
     axes.set(xlim=ends[0], ylim=ends[1])
     axes.set_axis_off()
-    return axes
+    return axes, _squared(area, chart)
+
+
+def _squared(area: Area, chart: Chart) -> Area:
+    if not chart.square:
+        return area
+    units = np.ptp([chart.x, chart.y], axis=1)
+    spare = ((area.width, area.height) - units * min(area.width / units[0], area.height / units[1])) / 2
+    return area.within(*spare, *spare)
 
 
 def _plot(paper: Paper, area: Area, chart: Chart, names: tuple[str, str]) -> tuple[Axes, Area]:
@@ -62,10 +70,7 @@ def _plot(paper: Paper, area: Area, chart: Chart, names: tuple[str, str]) -> tup
     left = _steady(_widest(up) + TICK + NAME * bool(names[1]))
     right = max([16, *(width_of(line, SMALL) + 6 for lines in labels for line in lines)])
     inner = area.within(left, 6 + 10 * bool(chart.marks), right, TICK + LINE + NAME * bool(names[0]))
-    if chart.square:
-        units = np.abs([chart.x[1] - chart.x[0], chart.y[1] - chart.y[0]])
-        spare = ((inner.width, inner.height) - units * min(inner.width / units[0], inner.height / units[1])) / 2
-        inner = inner.within(*spare, *spare)
+    inner = _squared(inner, chart)
     across = _named(chart.x_ticks, chart.x, 90) if chart.x_ticks else _numbers(chart.x, inner.width / 56, chart.steps)
     slanted = _closest(across, chart.x, inner.width) < _widest(across) + 4 and _widest(across) > 24
     if slanted:

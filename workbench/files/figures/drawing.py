@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from workbench.core.compiling import Array
 from workbench.core.views import Dots, Line
 from workbench.files.figures.charts import draw_chart
-from workbench.files.figures.panels import Chart, Panel, Sheet, Tabulation
+from workbench.files.figures.panels import MOST_LINES_A_CELL, Chart, Panel, Sheet, Tabulation
 from workbench.files.figures.paper import FONT, LINE, SMALL, TEXT, Area, Paper, elided, width_of, wrapped
 from workbench.files.figures.shapes import outline
 
@@ -122,7 +122,7 @@ def _table(paper: Paper, area: Area, table: Tabulation) -> None:
     y, shown = area.top + 2, -1
     paper.rule(area, area.top)
     for row in [table.headings, *rows]:
-        cells = [wrapped(text, width - 10, 4, size) for text, width in zip(row, widths, strict=False)]
+        cells = [wrapped(text, width - 10, MOST_LINES_A_CELL, size) for text, width in zip(row, widths, strict=False)]
         height = ROW + (LINE - 2) * (max([1, *map(len, cells)]) - 1)
         if y + height > area.bottom - ROW * (shown + 1 < len(table.rows)):
             break

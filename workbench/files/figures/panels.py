@@ -20,8 +20,9 @@ from workbench.engine.plotting import SMALLEST, Plot
 
 MOST_PANELS = 24
 SMALLEST_INCHES, LARGEST_INCHES = 2, 24
-ONE_VIEW, EACH_OF_SEVERAL = (6.4, 4.2), (4.6, 3.2)
+ONE_VIEW, EACH_OF_SEVERAL, TALLEST = (6.4, 4.2), (4.6, 3.2), 9.0
 """Inches."""
+LETTERS_A_LINE, MOST_LINES_A_CELL = 75, 8
 BANDS = "Bands are 95% intervals of the mean"
 
 
@@ -98,9 +99,19 @@ class Sheet:
     def size(self) -> tuple[float, float]:
         """In inches."""
         if self.inches or len(self.panels) == 1:
-            return self.inches or ONE_VIEW
+            return self.inches or (ONE_VIEW[0], _height_alone(self.panels[0]))
         _, _, widths, heights = zip(*self.places(), strict=True)
         return EACH_OF_SEVERAL[0] / min(widths), max(EACH_OF_SEVERAL[1] / min(heights), ONE_VIEW[1])
+
+
+def _height_alone(panel: Panel) -> float:
+    """Long lists get room for their rows, and pictures follow their own proportions."""
+    if isinstance(panel, Tabulation):
+        lines = sum(min(1 + sum(map(len, row)) // LETTERS_A_LINE, MOST_LINES_A_CELL) for row in panel.rows[:100])
+        return min(1.3 + 0.2 * lines, TALLEST)
+    if panel.square and (across := abs(panel.x[1] - panel.x[0])):
+        return float(np.clip(1 + 5.4 * abs(panel.y[1] - panel.y[0]) / across, 2.6, 5.6))
+    return min(max(ONE_VIEW[1], 1.2 + 0.17 * len(panel.y_ticks or ())), TALLEST)
 
 
 def curves_panel(view: Curves, drawn: Plot, step_name: str) -> Chart:
