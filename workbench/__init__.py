@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from workbench.api import *  # noqa: F403
 
-__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "load", "run", "sweep"]  # noqa: F405
+__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "figure", "load", "run", "save_figure", "sweep"]  # noqa: F405
 
 
 def __getattr__(name: str) -> Any:

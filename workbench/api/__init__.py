@@ -1,9 +1,10 @@
 """The Python interface, which needs no Qt. `docs/python.md` describes it."""
 
 from workbench.api.comparing import compare
+from workbench.api.figures import figure, save_figure
 from workbench.api.loading import Loaded, load
 from workbench.api.running import Result, run
 from workbench.api.sweeping import SweepResult, sweep
 from workbench.core.errors import InputError
 
-__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "load", "run", "sweep"]
+__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "figure", "load", "run", "save_figure", "sweep"]

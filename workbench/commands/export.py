@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from workbench.commands.options import VariantName, check_out
+from workbench.commands.options import VariantName
 from workbench.commands.terminal import DIVERGED, finish, progress_bar
 from workbench.core.errors import InputError, located, quoted
 from workbench.files.csv_export import write_csv
@@ -17,7 +17,7 @@ from workbench.files.figures.exporting import ENDINGS, Request, check_results
 from workbench.files.games import game_of
 from workbench.files.held_tables import table_names
 from workbench.files.nfg import is_game, write_nfg
-from workbench.files.sources import open_project
+from workbench.files.sources import check_out, open_project
 from workbench.files.table_export import write_predictions
 
 OUT = ".csv for the results, .toml for the experiment, .nfg for the game, .png, .svg or .pdf for a figure, or .gif."

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.appearance import MOST_TICKS, legend_keys
 from workbench.core.compiling import Array
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, quoted
 from workbench.core.layout import SIDE, cells
 from workbench.core.offers import Bounds
 from workbench.core.palette import LIGHT, Theme
@@ -75,7 +75,9 @@ class Sheet:
     def __post_init__(self) -> None:
         if not 1 <= len(self.panels) <= (most := MOST_PANELS if self.even else SIDE):
             raise InputError(f"a figure holds 1 to {most} views, not {len(self.panels)}")
-        if self.inches:
+        if self.inches is not None:
+            if np.shape(self.inches) != (2,) or not all(isinstance(each, int | float) for each in self.inches):
+                raise InputError(f"size: must be a width and a height in inches, not {quoted(self.inches)}")
             least = [SMALLEST_INCHES / min(place[k] for place in self.places()) for k in (2, 3)]
             if not all(low - 1e-9 <= given <= LARGEST_INCHES for low, given in zip(least, self.inches, strict=True)):
                 raise InputError(
