@@ -53,7 +53,7 @@ def printable(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, size: float = TEXT, bold: bool = False) -> float:
-    font = FontProperties([FONT], weight="bold" if bold else "normal", size=size)
+    font = FontProperties(family=[FONT], weight="bold" if bold else "normal", size=size)
     lines = printable(text).split("\n")
     return max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
 
