@@ -15,6 +15,7 @@ from workbench.gui import theme, widgets
 from workbench.gui.comparing import Comparing
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
+from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self.notes_dock.hide()
 
         self.menus = Menus(self)
+        self.figures = Figures(self)
         self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
         self.comparing = Comparing(self)

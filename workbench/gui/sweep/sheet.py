@@ -212,7 +212,7 @@ class SweepSheet(QWidget):
             self._window.files.attempt("export", partial(self._window.document.wait_for, write))
 
     def export_figure(self) -> None:
-        self._window.figures.export_scene(self.card.scene)  # type: ignore[attr-defined]
+        self._window.figures.export_scene(self.card.scene)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._frame()
