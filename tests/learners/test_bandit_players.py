@@ -7,12 +7,15 @@ from scipy import special, stats
 from tests.support import experiment, played, series, started
 from workbench.core.chance import seed_streams
 from workbench.core.errors import InputError
+from workbench.core.spare import spare_store
 from workbench.core.views import Label
 from workbench.engine.batch import Batch
 from workbench.environments.bandits.bandit import Bandit
 from workbench.learners.tabular.bandit_rules import Greedy, Logit, Posterior, UpperBound, beta
 
 DRAWS = 2000
+
+UNWATCHED = spare_store().trace("choice", "action")
 
 
 def bandit(**values):
@@ -35,17 +38,17 @@ def assert_shares(counted, chances):
 
 
 def test_epsilon_greedy_explores_evenly_and_shares_ties():
-    assert_shares(counts(Greedy(0.3), [0, 2, 1]), [0.1, 0.8, 0.1])
-    assert_shares(counts(Greedy(0.0), [2, 0, 2]), [0.5, 0, 0.5])
+    assert_shares(counts(Greedy(0.3, UNWATCHED), [0, 2, 1]), [0.1, 0.8, 0.1])
+    assert_shares(counts(Greedy(0.0, UNWATCHED), [2, 0, 2]), [0.5, 0, 0.5])
 
 
 @pytest.mark.parametrize("estimates", [[0, 1, 0.5], [1000, 999, -1000], [-1000, -1000, -999]])
 def test_softmax_is_the_logit_rule_even_near_a_thousand(estimates):
-    assert_shares(counts(Logit(0.5, np.zeros(3)), estimates), special.softmax(np.array(estimates) / 0.5))
+    assert_shares(counts(Logit(0.5, np.zeros(3), UNWATCHED), estimates), special.softmax(np.array(estimates) / 0.5))
 
 
 def test_ucb_tries_everything_and_then_takes_the_highest_bound():
-    chooser = UpperBound(2.0, np.zeros(3))
+    chooser = UpperBound(2.0, np.zeros(3), UNWATCHED)
     assert_shares(counts(chooser, [9, 0, 0], [5, 0, 0]), [0, 0.5, 0.5])
     assert counts(chooser, [1, 0.5, 0], [90, 9, 1])[2] == DRAWS
     np.testing.assert_allclose(chooser.bounds, [1.452409, 1.930644, 4.291932], atol=1e-6)
@@ -59,9 +62,9 @@ def test_beta_draws(a, b):
 
 def test_thompson_takes_an_arm_with_the_chance_that_it_is_best():
     # Beta(2, 1) beats Beta(1, 2) with chance 5/6.
-    assert_shares(counts(Posterior(np.array([True]), 1.0, np.zeros(2)), [1, 0], [1, 1]), [5 / 6, 1 / 6])
+    assert_shares(counts(Posterior(np.array([True]), 1.0, np.zeros(2), UNWATCHED), [1, 0], [1, 1]), [5 / 6, 1 / 6])
     first = stats.norm.cdf(1 / np.sqrt(4 / 4 + 4 / 2))
-    assert_shares(counts(Posterior(np.array([False]), 2.0, np.zeros(2)), [1, 0], [4, 2]), [first, 1 - first])
+    assert_shares(counts(Posterior(np.array([False]), 2.0, np.zeros(2), UNWATCHED), [1, 0], [4, 2]), [first, 1 - first])
 
 
 @pytest.mark.parametrize(

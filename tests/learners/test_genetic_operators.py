@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from workbench.core.chance import seed_streams
 from workbench.core.genomes import pack, unpack
 from workbench.core.ranking import rank_members
+from workbench.core.spare import spare_store
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.coding import BitCode, RealCode
 from workbench.learners.evolution.crossover import CROSSOVERS
 from workbench.learners.evolution.real_vectors import RealVectors
-from workbench.learners.evolution.selection import SCHEMES, Selection, kept_members, weigh
+from workbench.learners.evolution.selection import SCHEMES, kept_members, make_selection, weigh
 
 
 @pytest.fixture
@@ -32,9 +33,7 @@ def text(words, length):
 
 def parents(scheme, fitness, count, streams, tournament_size=2):
     size = len(fitness)
-    selection = Selection(
-        SCHEMES.index(scheme), tournament_size, 0, np.zeros(size, int), np.zeros(size), np.zeros(count, int)
-    )
+    selection = make_selection(spare_store(), scheme, tournament_size, size, count)
     selection.select(np.array(fitness, float), streams, 0)
     return selection.parents
 

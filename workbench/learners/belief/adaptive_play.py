@@ -7,15 +7,18 @@ import numpy as np
 from workbench.core.chance import below, best, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import InputError
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Notes, Trace, note
 from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.core.watching import Watch
 from workbench.learners.belief.beliefs import belief_views, counted_moves, watch_beliefs
+from workbench.learners.equations import EXPLORING, exploring, written_out
 
 
 @compiled
@@ -40,6 +43,9 @@ class AdaptivePlayRule(NamedTuple):
     slots: Array
     totals: Array
     watch: Watch
+    choice: Trace
+    reply: Trace
+    update: Trace
 
     def start(self) -> None:
         fill(self.next_slot, 0)
@@ -53,10 +59,17 @@ class AdaptivePlayRule(NamedTuple):
                 continue
             if self.custom and self.filled[i] < len(self.slots):
                 self.seats.action[i] = self.custom - 1
-            elif uniform(self.streams, i) < self.mistakes:
+            elif self.errs(i):
                 self.seats.action[i] = below(self.streams, i, self.options[i])
             else:
                 self.seats.action[i] = self.best_reply(i)
+
+    def errs(self, i: int) -> bool:
+        draw = uniform(self.streams, i)
+        errs = draw < self.mistakes
+        if self.choice.follows(i):
+            note(self.choice, draw, self.mistakes, errs)
+        return errs
 
     def best_reply(self, i: int) -> int:
         """To a sample of the remembered plays, drawn without replacement."""
@@ -72,7 +85,13 @@ class AdaptivePlayRule(NamedTuple):
             for k in range(drawn):
                 total += self.would_have[i, slots[k], a]
             totals[a] = total
-        return best(totals, self.streams, i)
+        reply = best(totals, self.streams, i)
+        if self.reply.follows(i):
+            note(self.reply, reply, drawn)
+            self.reply.keep(0, totals)
+            for k in range(drawn):
+                self.reply.rows[1, k] = self.would_have[i, slots[k], reply]
+        return reply
 
     def learn(self) -> None:
         for i in range(len(self.options)):
@@ -86,6 +105,9 @@ class AdaptivePlayRule(NamedTuple):
                     self.tally[self.seen[i, slot], i] += 1
                 self.next_slot[i] = slot + 1 if slot + 1 < len(self.slots) else 0
                 self.filled[i] += not full
+                if self.update.follows(i):
+                    note(self.update, self.seats.action[i], self.filled[i])
+                    self.update.keep(0, self.would_have[i, slot])
 
     def observe(self) -> None:
         self.watch.observe()
@@ -137,7 +159,32 @@ class AdaptivePlay(Player):
             slots=store.scratch((self.memory,), np.uint32),
             totals=store.scratch((group.most_actions,)),
             watch=watch_beliefs(store, group, tally),
+            choice=store.trace("choice", EXPLORING),
+            reply=store.trace("reply", "action# drawn#", "totals payoffs", max(self.memory, group.most_actions)),
+            update=store.trace("update", "action# filled#", "payoffs", group.most_actions),
         )
 
     def views(self, kernel: AdaptivePlayRule, group: Seating) -> list[View]:
         return belief_views(group)
+
+    def explain(self, kernel: AdaptivePlayRule, group: Seating, traced: Traced) -> Explanation:
+        actions, choice, update = group.offers[traced.seat].actions, traced["choice"], traced["update"]
+        reply = Notes() if choice.get("explores") else traced["reply"]
+        if update:
+            why = "" if choice else " by custom"
+            yield Sentence(f"It played {actions[update.action]}{why}, and now remembers {update.filled} plays.")
+        yield exploring(choice, "makes the best reply", "mistakes")
+        terms, filled = "", reply
+        if reply:
+            terms, filled = written_out(
+                "`pay`", reply.at(reply.action, total="totals"), pay=reply.payoffs[: reply.drawn]
+            )
+        yield Equation(
+            "The best reply would have paid most in a sample of s of its last m plays.",
+            r"`total:U(a)` = \sum_{k=1}^{`sample`} \pi(a, t_k), \quad t_k \ge t - `memory`",
+            filled,
+            f"`total:U(a)` = {terms}",
+        )
+        if update:
+            columns = {"U": reply.totals} if reply else {}
+            yield by_action(actions, update.action, columns | {"Would have paid": update.payoffs})

@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
 from workbench.core.offers import Offer
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import View
 from workbench.core.watching import Watch, watch, watched_curves
+from workbench.learners.equations import written_out
 
 MOST_COUNTED = 256
 """If the others can do more things than this, a player keeps no count of each."""
@@ -47,6 +50,8 @@ class Beliefs(NamedTuple):
     discount: float
     prior: float
     watch: Watch
+    update: Trace
+    outlook: Trace
 
     def start(self) -> None:
         for i in range(len(self.rounds)):
@@ -57,6 +62,20 @@ class Beliefs(NamedTuple):
                 self.would_have[a, i] = 0
 
     def learn(self) -> None:
+        seats, rounds = self.seats, 0.0
+        i = self.update.among(seats.paid)
+        if i != NOWHERE:
+            rounds = self.rounds[i]
+            self.update.keep(0, self.tally[:, i])
+            self.update.keep(1, self.would_have[:, i])
+        self.remember()
+        if i != NOWHERE:
+            note(self.update, seats.action[i], seats.others[i], rounds, self.rounds[i])
+            self.update.keep(2, self.tally[:, i])
+            self.update.keep(3, self.would_have[:, i])
+            self.update.keep(4, seats.forgone[i])
+
+    def remember(self) -> None:
         seats = self.seats
         for i in range(len(self.rounds)):
             if seats.paid[i]:
@@ -76,6 +95,16 @@ class Beliefs(NamedTuple):
             else:
                 total = self.would_have[a, i]
             payoffs[a] = total / max(self.rounds[i], 1e-100)
+        if self.outlook.follows(i) and self.seats.moving[i]:
+            self.outlook.keep(0, payoffs)
+
+    def note_choice(self) -> None:
+        """Once the players have acted on what they expect."""
+        i = self.outlook.among(self.seats.moving)
+        if i != NOWHERE:
+            note(self.outlook, self.seats.action[i], self.rounds[i])
+            self.outlook.keep(1, self.tally[:, i])
+            self.outlook.keep(2, self.would_have[:, i])
 
     def observe(self) -> None:
         self.watch.observe()
@@ -116,6 +145,7 @@ def make_beliefs(store: Store, group: Seating, discount: float, prior: float) ->
     for table, offer in zip(tables, kinds, strict=False):
         table[: len(offer.actions), : len(offer.others)] = offer.table
     tally = store.array("tally", before=(int(moves.max()),))
+    longest = max(len(tally), group.most_actions)
     return Beliefs(
         group.seats,
         tally,
@@ -128,6 +158,10 @@ def make_beliefs(store: Store, group: Seating, discount: float, prior: float) ->
         discount=discount,
         prior=prior,
         watch=watch_beliefs(store, group, tally),
+        update=store.trace(
+            "update", "action# seen# old_rounds rounds", "old_tally old_sums tally sums forgone", longest
+        ),
+        outlook=store.trace("outlook", "action# rounds", "expected tally sums", longest),
     )
 
 
@@ -143,3 +177,46 @@ def belief_views(group: Seating) -> list[View]:
     if not counted_moves(group):
         return []
     return [watched_curves(group, "belief", "Beliefs about the other side", "Chance", _others, shares=True, rank=1)]
+
+
+def explain_beliefs(beliefs: Beliefs, offer: Offer, traced: Traced) -> Explanation:
+    """What it expected when it chose, and what it then learned."""
+    outlook, update = traced["outlook"], traced["update"]
+    chosen = outlook.get("action", 0)
+    outlook = outlook.at(chosen, worth="expected", sum="sums")
+    if outlook:
+        yield Sentence(f"It chose {offer.actions[chosen]}.")
+    if len(beliefs.tables):
+        terms, filled = "", outlook
+        if outlook:
+            seen = np.flatnonzero(outlook.tally[: len(offer.others)])
+            terms, filled = written_out(
+                "`n` * `pay`", outlook, n=outlook.tally[seen], pay=offer.payoff_table()[chosen, seen]
+            )
+        yield Equation(
+            "It expected each move m of the others as often as it had counted it.",
+            r"`worth:E(a)` = \frac{1}{`rounds:N`} * \sum_m n_m \pi(a, m)",
+            filled if outlook.get("rounds") else {},
+            rf"`worth:E(a)` = \frac{{1}}{{`rounds`}} * ({terms})",
+        )
+    else:
+        caption = "It expected an action to pay what it would have paid, on average."
+        yield Equation(
+            caption, r"`worth:E(a)` = \frac{`sum:W_a`}{`rounds:N`}", outlook if outlook.get("rounds") else {}
+        )
+    if outlook:
+        yield by_action(offer.actions, chosen, {"Expected": outlook.expected})
+    if len(beliefs.tables):
+        who = f"The others played {offer.others[update.seen]}. That move" if update else "The move that it sees"
+        yield Equation(
+            f"{who} counts one more, as all the old counts fade.",
+            r"`new:n_m` \gets `discount` * `old:n_m` + 1",
+            update.at(update.get("seen", 0), old="old_tally", new="tally"),
+        )
+    else:
+        yield Equation(
+            "Each action's sum gains what it would have paid, as the past fades.",
+            r"`new:W_a` \gets `discount` * `old:W_a` + `payoff:\pi(a)`",
+            update.at(update.get("action", 0), old="old_sums", new="sums", payoff="forgone"),
+        )
+    yield Equation("So does the count of rounds.", r"`rounds:N` \gets `discount` * `old_rounds:N` + 1", update)

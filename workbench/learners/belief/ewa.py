@@ -5,16 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.core.watching import Watch, chance_views, watch, watched_curves
 from workbench.learners.belief.beliefs import faded
-from workbench.learners.belief.logit_choice import LogitChoice, make_logit_choice, precision_parameters
+from workbench.learners.belief.logit_choice import LogitChoice, explain_logit, make_logit_choice, precision_parameters
 
 
 @compiled
@@ -29,6 +31,7 @@ class EwaRule(NamedTuple):
     cumulation: float
     first_experience: float
     watch: Watch
+    trace: Trace
 
     def start(self) -> None:
         fill(self.experience, self.first_experience)
@@ -48,6 +51,18 @@ class EwaRule(NamedTuple):
         self.choice.tell_chances(i, weights)
 
     def learn(self) -> None:
+        seats, experience = self.choice.seats, 0.0
+        i = self.trace.among(seats.paid)
+        if i != NOWHERE:
+            experience = self.experience[i]
+            self.trace.keep(0, self.attraction[:, i])
+        self.attract()
+        if i != NOWHERE:
+            note(self.trace, seats.action[i], seats.reward[i], experience, self.experience[i])
+            self.trace.keep(1, self.attraction[:, i])
+            self.trace.keep(2, seats.forgone[i])
+
+    def attract(self) -> None:
         """N′ = φ(1 − κ)N + 1, and A ← (φNA + the payoff) / N′. A payoff that was forgone counts δ times."""
         seats = self.choice.seats
         for i in range(len(self.options)):
@@ -105,8 +120,37 @@ class Ewa(Player):
             self.cumulation,
             self.experience,
             watch(store, group, "attraction", attraction),
+            store.trace("update", "action# payoff old_rounds rounds", "before after forgone", group.most_actions),
         )
 
     def views(self, kernel: EwaRule, group: Seating) -> list[View]:
         attractions = watched_curves(group, "attraction", "Attractions", "Attraction", rank=1)
         return [attractions, *chance_views(group, kernel.choice.weight)]
+
+    def explain(self, kernel: EwaRule, group: Seating, traced: Traced) -> Explanation:
+        offer, notes = group.offers[traced.seat], traced["update"]
+        played = notes.get("action", 0)
+        other = played + 1 if played + 1 < len(offer.actions) else played - 1
+        if notes:
+            yield Sentence(f"It played {offer.actions[played]}, and was paid {short(notes.payoff)}.")
+        latex = r"`rounds:N'` = `retention` * (1 - `cumulation`) * `old_rounds:N` + 1"
+        yield Equation("Its experience fades, and grows by one round.", latex, notes)
+
+        def update(action: str, gain: str) -> str:
+            kept = f"`retention` * `old_rounds:N` * `old:A({action})`"
+            return rf"`new:A({action})` \gets \frac{{{kept} + {gain}}}{{`rounds:N'`}}"
+
+        caption = "The action played gains its payoff."
+        yield Equation(caption, update("a", r"`payoff:\pi(a)`"), notes.at(played, old="before", new="after"))
+        if len(offer.actions) > 1:
+            here = f", here {offer.actions[other]}," * bool(notes)
+            yield Equation(
+                f"Each other action{here} gains a share of what it would have paid.",
+                update("b", r"`imagination` * `payoff:\pi(b)`"),
+                notes.at(other, old="before", new="after", payoff="forgone"),
+            )
+        if notes:
+            yield by_action(
+                offer.actions, played, {"A before": notes.before, "Payoff": notes.forgone, "A after": notes.after}
+            )
+        yield from explain_logit(traced["choice"], offer, self.precision_per, "A")

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from workbench.core.chance import best
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.core.views import View
-from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, make_beliefs
+from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, explain_beliefs, make_beliefs
 
 
 @compiled
@@ -29,6 +30,7 @@ class FictitiousPlayRule(NamedTuple):
                 expected = self.expected[: self.beliefs.options[i]]
                 self.beliefs.expect(i, expected)
                 seats.action[i] = best(expected, self.streams, i)
+        self.beliefs.note_choice()
 
     def tell_chances(self, i: int, weights: Array) -> None:
         self.beliefs.expect(i, weights)
@@ -60,3 +62,7 @@ class FictitiousPlay(Player):
 
     def views(self, kernel: FictitiousPlayRule, group: Seating) -> list[View]:
         return belief_views(group)
+
+    def explain(self, kernel: FictitiousPlayRule, group: Seating, traced: Traced) -> Explanation:
+        yield from explain_beliefs(kernel.beliefs, group.offers[traced.seat], traced)
+        yield Equation("It makes the best reply.", r"a = \arg\max_b E(b)")

@@ -7,10 +7,12 @@ import numpy as np
 
 from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Notes, Trace, note
 from workbench.core.vectors import copy
 from workbench.core.watching import Watch, watch
 
@@ -24,6 +26,7 @@ class LogitChoice(NamedTuple):
     precision: Array
     scratch: Array
     watch: Watch
+    trace: Trace
 
     def weigh(self, i: int, values: Array) -> None:
         """Taking away the highest value changes no chance, and keeps every power finite."""
@@ -32,9 +35,15 @@ class LogitChoice(NamedTuple):
             highest = max(highest, values[a])
         for a in range(len(values)):
             self.weight[a, i] = math.exp(max(self.precision[i] * (values[a] - highest), -200.0))
+        if self.trace.follows(i) and self.seats.moving[i]:
+            self.trace.keep(0, values)
 
     def act(self) -> None:
         choose(self.weight, self.streams, self.seats.moving, self.seats.action, self.scratch)
+        i = self.trace.among(self.seats.moving)
+        if i != NOWHERE:
+            note(self.trace, self.seats.action[i])
+            self.trace.keep(1, self.weight[:, i])
 
     def tell_chances(self, i: int, weights: Array) -> None:
         copy(self.weight[: len(weights), i], weights)
@@ -62,16 +71,31 @@ def precision_parameters() -> tuple[Number, Choice]:
     )
 
 
-def make_logit_choice(store: Store, group: Seating, precision: float, per: str) -> LogitChoice:
-    def unit(offer: Offer) -> float:
-        return max(float(np.ptp(offer.payoffs)), 1e-100) if offer.payoffs and per == "payoff-range" else 1
+def _unit(offer: Offer, per: str) -> float:
+    return max(float(np.ptp(offer.payoffs)), 1e-100) if offer.payoffs and per == "payoff-range" else 1
 
+
+def make_logit_choice(store: Store, group: Seating, precision: float, per: str) -> LogitChoice:
     weight = store.array("weight", before=(group.most_actions,))
     return LogitChoice(
         group.seats,
         store.streams(),
         weight,
-        precision / group.each(unit),
+        precision / group.each(lambda offer: _unit(offer, per)),
         store.scratch((3, store.width)),
         watch(store, group, "chance", weight, shares=True),
+        store.trace("choice", "action#", "worths weights", group.most_actions),
     )
+
+
+def explain_logit(notes: Notes, offer: Offer, per: str, symbol: str) -> Explanation:
+    """`symbol` is that of an action's value."""
+    if notes:
+        total, highest = notes.weights.sum(), notes.worths[: len(offer.actions)].max()
+        notes = notes.at(notes.action, value="worths", weight="weights")
+        notes = notes.also(total=total, highest=highest, chance=notes.weight / total, unit=_unit(offer, per))
+    gap = rf"`value:{symbol}(a)` - `highest:\max_b {symbol}(b)`"
+    gap = f"({gap})" if _unit(offer, per) == 1 else rf"\frac{{{gap}}}{{`unit:\pi_{{\max}} - \pi_{{\min}}`}}"
+    caption = "It chose by these weights, which fall with the distance from the best action,"
+    yield Equation(caption, rf"`weight:w_a` = \exp(`precision` * {gap})", notes)
+    yield Equation("and in proportion to them.", r"`chance:p_a` = \frac{`weight:w_a`}{`total:\sum_b w_b`}", notes)

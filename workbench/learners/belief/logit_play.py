@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.core.views import View
 from workbench.core.watching import chance_views
-from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, make_beliefs
-from workbench.learners.belief.logit_choice import LogitChoice, make_logit_choice, precision_parameters
+from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, explain_beliefs, make_beliefs
+from workbench.learners.belief.logit_choice import LogitChoice, explain_logit, make_logit_choice, precision_parameters
 
 
 @compiled
@@ -32,6 +33,7 @@ class LogitPlayRule(NamedTuple):
     def act(self) -> None:
         self.weigh()
         self.choice.act()
+        self.beliefs.note_choice()
 
     def tell_chances(self, i: int, weights: Array) -> None:
         self.choice.tell_chances(i, weights)
@@ -64,3 +66,8 @@ class LogitPlay(Player):
 
     def views(self, kernel: LogitPlayRule, group: Seating) -> list[View]:
         return [*belief_views(group), *chance_views(group, kernel.choice.weight)]
+
+    def explain(self, kernel: LogitPlayRule, group: Seating, traced: Traced) -> Explanation:
+        offer = group.offers[traced.seat]
+        yield from explain_beliefs(kernel.beliefs, offer, traced)
+        yield from explain_logit(traced["choice"], offer, self.precision_per, "E")

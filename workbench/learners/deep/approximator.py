@@ -8,6 +8,9 @@ from workbench.core.compiling import Array, compiled
 from workbench.learners.neural.net import Net
 from workbench.learners.neural.optimiser import Optimiser
 from workbench.learners.neural.senses import Senses
+from workbench.learners.neural.spotlight import (
+    Spotlight,
+)
 
 FIRST_REACH = 4.0
 """The largest weight of the first layer at the start, if one input is active at a time."""
@@ -31,6 +34,7 @@ class Approximator(NamedTuple):
     """Place × weight."""
     gradient: Array
     cooling: int
+    spotlight: Spotlight
 
     def start(self) -> None:
         """The first layer starts large, biases too, so that its units bend at many places among the few inputs.
@@ -56,6 +60,7 @@ class Approximator(NamedTuple):
 
     def backward(self, i: int, examples: int) -> None:
         self.net.backward(self.weights[i], self.gradient, examples)
+        self.spotlight.shine(i, self.net, self.weights[i], self.gradient, examples)
 
     def descend(self, i: int, lived: int) -> None:
         share = falling(1.0, FINAL_RATE, self.cooling, lived) if self.cooling else 1.0

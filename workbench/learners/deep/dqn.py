@@ -6,18 +6,22 @@ import numpy as np
 
 from workbench.core.chance import below, best, highest, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.offers import CHOICE
 from workbench.core.parameters import Choice, Flag, Integer, Number
 from workbench.core.seats import ENDED, Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, copy
 from workbench.core.views import View
 from workbench.learners.deep.approximator import Approximator, falling
+from workbench.learners.deep.explanations import explain_dqn
 from workbench.learners.deep.gauge import Gauge, gauge_view, make_gauge
 from workbench.learners.deep.memory import Memory, make_memory
 from workbench.learners.deep.mind import Mind, read_action_values
 from workbench.learners.deep.mind_views import mind_views, replay_view
 from workbench.learners.deep.player import DeepPlayer
+from workbench.learners.equations import EXPLORING
 from workbench.learners.neural.net import LARGEST_WEIGHT
 from workbench.learners.neural.senses import SIGHT
 
@@ -46,6 +50,8 @@ class DeepQ(NamedTuple):
     target_every: int
     largest_pull: float
     loss: Gauge
+    choice: Trace
+    update: Trace
 
     def start(self) -> None:
         self.memory.start()
@@ -64,7 +70,10 @@ class DeepQ(NamedTuple):
         for i in range(len(self.options)):
             if self.seats.moving[i]:
                 epsilon = falling(1.0, self.exploration, self.exploration_steps, memory.lived[i])
-                explores = self.learning and uniform(self.streams, i) < epsilon
+                draw = uniform(self.streams, i) if self.learning else 1.0
+                explores = draw < epsilon
+                if self.learning and self.choice.follows(i):
+                    note(self.choice, draw, epsilon, explores)
                 action = below(self.streams, i, self.options[i]) if explores else self.greedy(self.seats, i)
                 memory.look(i)
                 self.seats.action[i] = memory.deed[i, 0] = action
@@ -102,8 +111,11 @@ class DeepQ(NamedTuple):
         net.forward(self.frozen[i] if self.target_net else self.q.weights[i], examples)
         for k in range(examples):
             slot, values = self.slots[k], net.signals[-1, k * net.sizes[-1] :]
-            future = 0.0 if memory.outcomes[i, slot] == ENDED else highest(values[: self.options[i]])
-            self.targets[k] = memory.rewards[i, slot] / self.unit[i] + self.discount * future
+            reward, ended = memory.rewards[i, slot] / self.unit[i], memory.outcomes[i, slot] == ENDED
+            future = 0.0 if ended else highest(values[: self.options[i]])
+            self.targets[k] = reward + self.discount * future
+            if k == 0 and self.update.follows(i):
+                note(self.update, memory.deeds[i, slot, 0], reward, ended, future, self.targets[k], self.unit[i])
 
     def compare(self, i: int, examples: int) -> float:
         """The mean of ½ (Q(s, a) − y)², whose derivatives go to the net. Huber's loss limits each one's pull."""
@@ -187,6 +199,8 @@ class Dqn(DeepPlayer):
             target_every=self.target_every,
             largest_pull=1.0 if self.loss == "huber" else np.inf,
             loss=make_gauge(store, group, "loss"),
+            choice=store.trace("choice", EXPLORING),
+            update=store.trace("update", "action# reward ended# future target unit"),
         )
         _mind(kernel, group).post(group)
         return kernel
@@ -194,6 +208,9 @@ class Dqn(DeepPlayer):
     def views(self, kernel: DeepQ, group: Seating) -> list[View]:
         loss = gauge_view(group, "loss", "Loss")
         return [*mind_views(_mind(kernel, group), kernel.q), replay_view(kernel.memory, group.offers[0]), loss]
+
+    def explain(self, kernel: DeepQ, group: Seating, traced: Traced) -> Explanation:
+        return explain_dqn(kernel, group.offers[traced.seat], traced)
 
 
 def _mind(kernel: DeepQ, group: Seating) -> Mind:

@@ -14,6 +14,9 @@ from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.memory import Memory
 from workbench.learners.neural.net import ACTIVATIONS, LARGEST_WEIGHT, make_net
 from workbench.learners.neural.optimiser import make_optimiser
+from workbench.learners.neural.spotlight import (
+    make_spotlight,
+)
 
 
 def usual_payoff(offer: Offer) -> float:
@@ -72,12 +75,14 @@ class DeepPlayer(Player):
     ) -> Approximator:
         net = make_net(store, [memory.senses.size + further_inputs, *self.hidden, outputs], self.activation, rows)
         size = int(net.starts[-1])
+        optimiser = make_optimiser(store, size, "adam", rate, 0.0)
         return Approximator(
             net,
-            make_optimiser(store, size, "adam", rate, 0.0),
+            optimiser,
             memory.senses,
             store.streams(),
             store.array("weights", F, after=(size,), limit=LARGEST_WEIGHT),
             store.scratch((size,), F),
             self.cooling,
+            make_spotlight(store, net, optimiser),
         )

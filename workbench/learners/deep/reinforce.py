@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.models import Environment, World
 from workbench.core.parameters import Flag, Integer
 from workbench.core.seats import Seating
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.critic import Critic
+from workbench.learners.deep.explanations import explain_actor, explain_critic, tell_stretch
 from workbench.learners.deep.policy_player import PolicyGradient, PolicyPlayer
 
 
@@ -17,6 +20,7 @@ class ReinforceRule(NamedTuple):
     weights: Array
     baseline: bool
     discount: float
+    first_move: Trace
 
     def update(self, actor: Actor, critic: Critic, i: int, moves: int) -> None:
         self.weigh(actor, critic, i, moves)
@@ -34,8 +38,12 @@ class ReinforceRule(NamedTuple):
             critic.appraise(actor, i, moves)
             to_go = values[moves]
         for t in range(moves - 1, -1, -1):
-            to_go = actor.memory.rewards[i, t] / actor.unit[i] + self.discount * to_go
+            reward, later = actor.memory.rewards[i, t] / actor.unit[i], to_go
+            to_go = reward + self.discount * later
             self.weights[t] = to_go - values[t] if self.baseline else to_go
+            if t == 0 and self.first_move.follows(i):
+                deed = actor.memory.deeds[i, t, 0]
+                note(self.first_move, moves, deed, actor.unit[i], reward, later, to_go, values[t], self.weights[t])
 
 
 def _has_episodes(world: Environment) -> bool:
@@ -80,5 +88,21 @@ class Reinforce(PolicyPlayer):
 
     def build(self, store: Store, group: Seating) -> PolicyGradient:
         moves = self.longest if any(offer.horizon for offer in group.offers) else self.stretch
-        rule = ReinforceRule(store.scratch((moves,)), self.baseline, self.discount)
+        trace = store.trace("move", "moves# deed unit reward later to_go value credit")
+        rule = ReinforceRule(store.scratch((moves,)), self.baseline, self.discount, trace)
         return self.following(rule, store, group, moves, judges_actions=False)
+
+    def explain(self, kernel: PolicyGradient, group: Seating, traced: Traced) -> Explanation:
+        offer, move = group.offers[traced.seat], traced["move"]
+        yield from tell_stretch(move, offer, kernel.actor)
+        caption = "The reward to go is a move's own, and all that followed it."
+        yield Equation(caption, "`to_go:G_t` = `reward:r_t` + `discount` * `later:G_{t+1}`", move)
+        if self.baseline:
+            yield Equation(
+                "The move's weight is that, less the baseline.", "`credit:A` = `to_go:G_t` - `value:V(s_t)`", move
+            )
+        else:
+            yield Equation("That is the move's weight.", "A = G_t")
+        yield from explain_actor(kernel.actor, offer, traced, move)
+        if self.baseline:
+            yield from explain_critic(kernel.critic.v, traced)

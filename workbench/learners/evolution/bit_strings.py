@@ -34,14 +34,17 @@ class BitStrings(NamedTuple):
                 self.founder[word] if len(self.founder) else random_bits(streams, i) & before(self.length, word)
             )
 
-    def mate(self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int) -> None:
-        """The children are their parents with a stretch of bits swapped, or a random half of them."""
+    def mate(
+        self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int
+    ) -> tuple[int, int]:
+        """The children are their parents with a stretch of bits swapped, or a random half of them. Returns the cuts."""
         first, stop = stretch(self.crossover, self.crossover_rate, self.length, streams, i)
         for word in range(len(child)):
             swapped = (mother[word] ^ father[word]) & before(stop, word) & ~before(first, word)
             if self.crossover == UNIFORM:
                 swapped &= random_bits(streams, i)
             child[word], sibling[word] = mother[word] ^ swapped, father[word] ^ swapped
+        return first, stop
 
     def mutate(self, strings: Array, streams: Array, i: int) -> None:
         """Flip each bit of some strings with chance `mutation`, by drawing the gaps between flips."""

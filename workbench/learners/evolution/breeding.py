@@ -3,13 +3,22 @@
 from typing import Any, NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.genomes import GENES_A_PART, Population
 from workbench.core.models import Evolver, World
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number
 from workbench.core.store import Store
 from workbench.core.vectors import copy
-from workbench.learners.evolution.selection import SCHEMES, Selection, kept_members, make_selection, parents_needed
+from workbench.learners.evolution.pedigree import Pedigree, make_pedigree
+from workbench.learners.evolution.selection import (
+    SCHEMES,
+    Selection,
+    explain_selection,
+    kept_members,
+    make_selection,
+    parents_needed,
+)
 
 
 @compiled
@@ -27,6 +36,7 @@ class Breeding(NamedTuple):
     block: int
     """How many members mutate in one part."""
     parts: int
+    pedigree: Pedigree
 
     def start(self) -> None:
         genes = self.population.genes
@@ -41,6 +51,7 @@ class Breeding(NamedTuple):
             if part == 0:
                 self.reproduce(w)
             self.operators.mutate(self.population.genes[w, first : first + self.block], self.streams, w)
+            self.pedigree.mutated(w, self.population.genes[w, self.selection.kept :])
 
     def reproduce(self, w: int) -> None:
         """Replace the members by those that are kept, and then the children of the chosen parents."""
@@ -50,7 +61,9 @@ class Breeding(NamedTuple):
             copy(members[selection.ranking[k]], children[k])
         for k in range(selection.kept, len(members), 2):
             pair = selection.parents[k - selection.kept :]
-            self.operators.mate(members[pair[0]], members[pair[1]], children[k], children[k + 1], streams, w)
+            cuts = self.operators.mate(members[pair[0]], members[pair[1]], children[k], children[k + 1], streams, w)
+            if k == selection.kept:
+                self.pedigree.mated(w, members, self.population.fitness[w], pair[0], pair[1], cuts, children[k:])
         for k in range(len(members)):
             copy(children[k], members[k])
 
@@ -151,7 +164,21 @@ class Breeder(Evolver):
             diversity=store.series("diversity")[0],
             block=block,
             parts=-(-size // block),
+            pedigree=make_pedigree(store, genes),
         )
+
+    def explain_parents(self, selection: Selection, traced: Traced) -> Explanation:
+        yield from explain_selection(selection, traced["selection"])
+        if self.kept_share:
+            yield Equation(
+                "The fittest of the N members live on unchanged.",
+                r"\text{kept} \approx `kept_share:\rho` * `population`",
+            )
+
+    @property
+    def born(self) -> int:
+        """How many children each generation has."""
+        return self.population - kept_members(self.kept_share, self.population)
 
     def meets_itself(self) -> bool:
         return self.plays_twin

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, compiled
 from workbench.core.examples import Data
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.genomes import Population, Purpose
 from workbench.core.parameters import Choice, Integers, Number
 from workbench.core.spare import spare_store
@@ -15,6 +16,7 @@ from workbench.core.views import Curves, View
 from workbench.learners.evolution.breeding import Breeding
 from workbench.learners.evolution.crossover import CROSSOVERS, rate_setting
 from workbench.learners.evolution.functions import FunctionBreeder, Signature, redeclared, signature
+from workbench.learners.evolution.pedigree import explain_strings
 from workbench.learners.evolution.real_vectors import RealVectors
 from workbench.learners.neural.net import ACTIVATIONS, LARGEST_WEIGHT, Net, make_net
 from workbench.learners.neural.net_views import net_views
@@ -72,3 +74,7 @@ class EvolvedNet(FunctionBreeder):
         picture = purpose.picture if isinstance(purpose, Data) else None
         diversity = Curves("Diversity of weights", {"diversity": "Diversity"}, "A weight's s.d.", rank=3)
         return [*net_views(net, kernel.champion[0], names.inputs, names.results, picture), diversity]
+
+    def explain(self, kernel: Breeding, purpose: Purpose, traced: Traced) -> Explanation:
+        yield from explain_strings(traced, kernel.operators, self.born, "noise")
+        yield from self.explain_parents(kernel.selection, traced)

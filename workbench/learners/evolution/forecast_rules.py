@@ -62,6 +62,9 @@ class Rules(NamedTuple):
         """Rule j of `other`, which has one row, becomes rule k."""
         self.write(i, k, other.cares[0, j], other.wants[0, j], other.a[0, j], other.b[0, j], other.variance[0, j])
 
+    def describe(self, i: int, k: int, row: Array) -> None:
+        row[0], row[1], row[2], row[3] = self.cares[i, k], self.wants[i, k], self.a[i, k], self.b[i, k]
+
     def found(self, i: int, k: int, streams: Array) -> None:
         cares = 0
         for sign in range(SIGNS):

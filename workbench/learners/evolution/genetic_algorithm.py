@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, Kernel
 from workbench.core.errors import InputError
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.genomes import Bits, Population, Purpose, Reals, pack
 from workbench.core.models import Environment, Landscape, Learner, World
 from workbench.core.offers import CHOICE, STATES, Offer
@@ -21,6 +22,7 @@ from workbench.learners.evolution.coding import BitCode, Layout, RealCode, reply
 from workbench.learners.evolution.crossover import CROSSOVERS, rate_setting
 from workbench.learners.evolution.gene_views import diversity_view, genes_view
 from workbench.learners.evolution.invasion import invaded
+from workbench.learners.evolution.pedigree import explain_strings
 from workbench.learners.evolution.points import as_points
 from workbench.learners.evolution.real_vectors import RealVectors
 from workbench.learners.evolution.reply_table import reply_table
@@ -54,6 +56,10 @@ def only(name: str, used: Used) -> Any:
     """One of every breeder's parameters, which here matters in fewer cases."""
     inherited = Breeder.parameters()[name]
     return replace(inherited, used=lambda model, world: inherited.used(model, world) and used(model, world))
+
+
+def _breeding(kernel: Kernel) -> Breeding:
+    return kernel if isinstance(kernel, Breeding) else _breeding(kernel.breeding)
 
 
 class GeneticAlgorithm(Breeder):
@@ -249,8 +255,7 @@ class GeneticAlgorithm(Breeder):
         return as_points(store, kernel, self.code(layout), purpose) if isinstance(purpose, Reals) else kernel
 
     def views(self, kernel: Kernel, purpose: Purpose) -> list[View]:
-        while not isinstance(kernel, Breeding):
-            kernel = kernel.breeding
+        kernel = _breeding(kernel)
         genes, fitness, _ = kernel.population
         views = [genes_view(genes[:1], fitness[:1], kernel.operators), diversity_view("diversity", kernel.operators)]
         if self.mutant and isinstance(kernel.operators, BitStrings):
@@ -258,6 +263,11 @@ class GeneticAlgorithm(Breeder):
             lines, note = {"mutants": "Mutants"}, "The mutants and their descendants"
             views.append(Curves("Invasion", lines, "Share of members", (0, 1), note=note, rank=0, buttons=buttons))
         return views
+
+    def explain(self, kernel: Kernel, purpose: Purpose, traced: Traced) -> Explanation:
+        breeding: Kernel = _breeding(kernel)
+        yield from explain_strings(traced, breeding.operators, self.born, "mutation_size")
+        yield from self.explain_parents(getattr(breeding.selection, "selection", breeding.selection), traced)
 
     def policy(self, store: Store, group: Seating, population: Population, members: Array) -> Kernel:
         code = self.code(self.layout(group.offers[0]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, compiled
 from workbench.core.examples import Data
+from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.genomes import Population, Purpose
 from workbench.core.models import DataSet
 from workbench.core.parameters import Choice, Flag, Integer, Number
@@ -15,6 +16,7 @@ from workbench.core.views import Curves, View
 from workbench.learners.evolution.breeding import Breeding
 from workbench.learners.evolution.functions import FunctionBreeder, Signature, redeclared, signature
 from workbench.learners.evolution.tree_operators import TreeOperators
+from workbench.learners.evolution.tree_pedigree import explain_trees
 from workbench.learners.evolution.tree_views import tree_views
 from workbench.learners.evolution.trees import ADD, DIVIDE, FIRST_INPUT, SINE, Interpreter
 
@@ -145,3 +147,11 @@ class GeneticProgramming(FunctionBreeder):
             Curves("Tree size", {"nodes.best": "Fittest", "nodes.mean": "Mean"}, "Nodes", rank=3),
             Curves("Diversity of trees", {"diversity": "Diversity"}, "Pairs that differ", span=(0, 1), rank=4),
         ]
+
+    def explain(self, kernel: Programs, purpose: Purpose, traced: Traced) -> Explanation:
+        yield from explain_trees(traced["pair"], self.node_limit, signature(purpose).inputs, self.born)
+        if self.parsimony:
+            yield Equation(
+                "Before parents are drawn, each of a tree's n nodes costs fitness.", r"f \gets f - `parsimony:c` * n"
+            )
+        yield from self.explain_parents(kernel.breeding.selection, traced)

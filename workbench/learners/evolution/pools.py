@@ -8,6 +8,7 @@ from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.genomes import best_and_mean
 from workbench.core.ranking import rank_members
 from workbench.core.vectors import copy, fill
+from workbench.learners.evolution.pedigree import Pedigree
 from workbench.learners.evolution.selection import Selection
 
 
@@ -27,6 +28,7 @@ class Renewal(NamedTuple):
     children: Array
     worth: Array
     """Each child's first fitness."""
+    pedigree: Pedigree
 
     def renew(self, members: Array, fitness: Array, judges: Array, streams: Array, p: int) -> None:
         """`judges` holds, for each member, the place in which an election for its successor is held."""
@@ -37,11 +39,16 @@ class Renewal(NamedTuple):
         self.selection.select(self.eligible, streams, p)
         for k in range(0, len(parents), 2):
             mother, father = ranking[parents[k]], ranking[parents[k + 1]]
-            self.operators.mate(members[mother], members[father], children[k], children[k + 1], streams, p)
+            cuts = self.operators.mate(members[mother], members[father], children[k], children[k + 1], streams, p)
+            if k == 0:
+                self.pedigree.mated(p, members, fitness, mother, father, cuts, children)
             self.operators.mutate(children[k : k + 2], streams, p)
+            if k == 0:
+                self.pedigree.mutated(p, children)
             self.worth[k] = self.worth[k + 1] = (fitness[mother] + fitness[father]) / 2
             if self.election:
                 self.elect(members[mother], members[father], k, judges[ranking[self.kept + k]])
+        self.pedigree.elected(p, children)
         for k in range(len(members) - self.kept):
             copy(children[k], members[ranking[self.kept + k]])
             fitness[ranking[self.kept + k]] = self.worth[k]

@@ -26,12 +26,15 @@ class RealVectors(NamedTuple):
             low, high = self.spread[k, 0], self.spread[k, 1]
             vector[k] = low + (high - low) * uniform(streams, i)
 
-    def mate(self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int) -> None:
-        """The children are their parents with a stretch of genes swapped, or a random half of them."""
+    def mate(
+        self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int
+    ) -> tuple[int, int]:
+        """The children are their parents with a stretch of genes swapped, or a random half. Returns the cuts."""
         first, stop = stretch(self.crossover, self.crossover_rate, len(mother), streams, i)
         for k in range(len(mother)):
             swapped = first <= k < stop and (self.crossover != UNIFORM or uniform(streams, i) < 0.5)
             child[k], sibling[k] = (father[k], mother[k]) if swapped else (mother[k], father[k])
+        return first, stop
 
     def mutate(self, vectors: Array, streams: Array, i: int) -> None:
         """Add normal noise to each gene of some vectors with chance `mutation`, by drawing the gaps between."""

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import fill
 from workbench.learners.evolution.bit_strings import BitStrings
+from workbench.learners.evolution.pedigree import Pedigree
 from workbench.learners.evolution.rule_book import SEASONED, RuleBook
 
 ENTRANTS = 0.4
@@ -29,6 +31,8 @@ class Discovery(NamedTuple):
     children: Array
     priors: Array
     """Each action's mean payoff."""
+    pedigree: Pedigree
+    trace: Trace
 
     def cover(self, w: int, string: Array, action: int, trial: int) -> int:
         """Make a rule for an action that no matching rule has."""
@@ -61,8 +65,14 @@ class Discovery(NamedTuple):
         for rule in acting:
             rules.bred_at[w, rule] = trial
         mother, father = self.parent(w, acting), self.parent(w, acting)
-        self.operators.mate(rules.tested[w, mother], rules.tested[w, father], children[0], children[1], streams, w)
+        tested = rules.tested[w]
+        cuts = self.operators.mate(tested[mother], tested[father], children[0], children[1], streams, w)
+        self.pedigree.mated(w, tested, rules.fitness[w], mother, father, cuts, children)
         self.operators.mutate(children, streams, w)
+        self.pedigree.mutated(w, children)
+        if self.trace.follows(w):
+            note(self.trace, trial)
+            self.trace.keep(0, string)
         for k in range(2):
             action, actions = int(rules.action[w, mother]), len(self.priors)
             if uniform(streams, w) < self.action_mutation:

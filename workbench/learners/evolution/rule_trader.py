@@ -6,19 +6,28 @@ import numpy as np
 
 from workbench.core.chance import best, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.models import Player
 from workbench.core.parameters import Integer, Number
 from workbench.core.ranking import rank_members
 from workbench.core.seats import Seating
 from workbench.core.stocks import STOCK, Investing, investing
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, copy
 from workbench.core.views import View
 from workbench.learners.evolution.forecast_rules import Rules, count_bits, make_nursery, make_rules
+from workbench.learners.evolution.rule_explanations import explain_forecasts
 from workbench.learners.evolution.rule_trader_views import rule_views
 from workbench.learners.evolution.selection import Selection, make_selection
+from workbench.learners.markets.demand import DEMAND, note_demand
 
 LEAST_VARIANCE, LARGEST_ERROR, LONGEST_IDLE = 1e-4, 500.0, 4000
+
+
+@compiled
+def miss(payout: F, a: F, b: F, last: F) -> F:
+    return payout - (a * last + b)
 
 
 @compiled
@@ -33,6 +42,7 @@ class Renewal(NamedTuple):
     sign_cost: float
     streams: Array
     strength: Array
+    trace: Trace
 
     def renew(self, i: int) -> None:
         rules, selection, streams = self.rules, self.selection, self.streams
@@ -42,10 +52,16 @@ class Renewal(NamedTuple):
         born = len(selection.parents) // 2
         for j in range(born):
             mother, father = 1 + selection.parents[2 * j], 1 + selection.parents[2 * j + 1]
-            if uniform(streams, i) < self.crossover:
+            crossed = uniform(streams, i) < self.crossover
+            if crossed:
                 rules.cross(i, mother, father, self.children, j, streams)
             else:
                 rules.mutate(i, mother, self.children, j, self.mutation, median, streams)
+            if j == 0 and self.trace.follows(i):
+                note(self.trace, crossed)
+                rules.describe(i, mother, self.trace.rows[0])
+                rules.describe(i, father, self.trace.rows[1])
+                self.children.describe(0, j, self.trace.rows[2])
         for j in range(born):
             rules.take(i, 1 + selection.ranking[-1 - j], self.children, j)
         for k in range(1, rules.idle.shape[1]):
@@ -93,6 +109,9 @@ class RuleTraders(NamedTuple):
     last_payout: Array
     merit: Array
     signs_used: Array
+    acted: Trace
+    demand: Trace
+    scored: Trace
 
     def start(self) -> None:
         for i in range(len(self.acting)):
@@ -114,6 +133,9 @@ class RuleTraders(NamedTuple):
             k = self.acting[i] = best(merit, self.streams, i)
             a, b, trusted = np.float64(rules.a[i, k]), np.float64(rules.b[i, k]), np.float64(self.trusted[i, k])
             self.investing.demand(i, a, b, trusted)
+            note_demand(self.demand, self.investing, i, a, b, trusted)
+            if self.acted.follows(i):
+                note(self.acted, k, cares[k], wants[k])
 
     def learn(self) -> None:
         ticker = self.investing.ticker
@@ -132,10 +154,12 @@ class RuleTraders(NamedTuple):
         rules, signs, last, rate = self.rules, self.last_signs[i], self.last_payout[i], F(1 / self.memory)
         cares, wants, a, b = rules.cares[i], rules.wants[i], rules.a[i], rules.b[i]
         variance, idle, tested = rules.variance[i], rules.idle[i], rules.tested[i]
+        shown = self.acting[i] if signs & cares[self.acting[i]] == wants[self.acting[i]] else 0
+        before = variance[shown]
         for k in range(len(variance)):
             matched, error, old, waited = (
                 signs & cares[k] == wants[k],
-                payout - (a[k] * last + b[k]),
+                miss(payout, a[k], b[k], last),
                 variance[k],
                 idle[k],
             )
@@ -143,6 +167,9 @@ class RuleTraders(NamedTuple):
             tested[k] |= matched
             variance[k] = moved if matched else old
             idle[k] = F(0) if matched else waited + F(1)
+        if self.scored.follows(i):
+            error = miss(payout, a[shown], b[shown], last)
+            note(self.scored, shown, a[shown], b[shown], last, payout, error, before, variance[shown])
 
     def observe(self) -> None:
         worlds = len(self.signs_used)
@@ -189,6 +216,7 @@ class RuleTrader(Player):
             self.sign_cost,
             streams,
             strength=store.scratch((self.rules,)),
+            trace=store.trace("bred", "crossed#", "mother father child", 4),
         )
         return RuleTraders(
             investing(group),
@@ -203,7 +231,13 @@ class RuleTrader(Player):
             store.array("last_payout", F),
             merit=store.scratch((self.rules + 1,), F),
             signs_used=store.series(f"signs.{group.entry}")[0],
+            acted=store.trace("acted", "rule# cares wants"),
+            demand=store.trace("demand", DEMAND),
+            scored=store.trace("score", "rule# a b last payout error old new"),
         )
 
     def views(self, kernel: RuleTraders, group: Seating) -> list[View]:
         return rule_views(kernel.rules, kernel.acting, group)
+
+    def explain(self, kernel: RuleTraders, group: Seating, traced: Traced) -> Explanation:
+        return explain_forecasts(traced, kernel.investing, LARGEST_ERROR, LEAST_VARIANCE)

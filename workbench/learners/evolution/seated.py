@@ -8,15 +8,18 @@ import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.errors import InputError
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.models import Player, World
 from workbench.core.offers import FORGONE, STATES, Need, Offer
 from workbench.core.seats import GOING_ON, Seating, Seats, mean_over_seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import fill
 from workbench.core.views import Curves, View
 from workbench.core.what_if import WHAT_IF
 from workbench.learners.evolution.coding import Layout, reply_bits
 from workbench.learners.evolution.gene_views import diversity_view, genes_view, phenotypes_view
+from workbench.learners.evolution.pedigree import explain_strings, make_pedigree
 from workbench.learners.evolution.pools import Pools, Renewal
 from workbench.learners.evolution.readers import reads_amounts, reads_choices
 from workbench.learners.evolution.selection import kept_members, make_selection, parents_needed
@@ -53,6 +56,7 @@ class Seated(NamedTuple):
     """How many trials each pool has had since its last generation."""
     judges: Array
     series: Array
+    trace: Trace
 
     def start(self) -> None:
         self.pools.start()
@@ -92,9 +96,16 @@ class Seated(NamedTuple):
         self.done[p] += 1
         if self.hindsight:
             for member in range(len(self.judges)):
-                pools.score(p, member, self.reader.would_pay(pools.genes[p, member], i))
+                self.credit(i, member, self.reader.would_pay(pools.genes[p, member], i))
         else:
-            pools.score(p, self.playing[i], self.total[i] / self.trial_length[i])
+            self.credit(i, self.playing[i], self.total[i] / self.trial_length[i])
+
+    def credit(self, i: int, member: int, payoff: float) -> None:
+        pools, p = self.pools, self.pool[i]
+        before = pools.fitness[p, member]
+        pools.score(p, member, payoff)
+        if self.trace.follows(i) and member == self.playing[i]:
+            note(self.trace, member, payoff, pools.trials[p, member], before, pools.fitness[p, member])
 
     def breed(self, p: int, i: int) -> None:
         """The pool's seats judge its members in turn. Place i has just played, and stands in for any that has not."""
@@ -150,7 +161,7 @@ class SeatedAlgorithm(Player):
         words = layout.genes if ga.genes == "real" else -(-layout.bits // 64)
         if (len(group.offers) if ga.scoring == "hindsight" else len(served)) * size * words > MOST_WORDS:
             raise InputError("population: so many strings in so many seats take too long; use fewer of either")
-        shared = replace(store, copies=len(served))
+        shared = replace(store, copies=len(served), serving=tuple(np.repeat(range(len(served)), served).tolist()))
         pools = np.arange(len(served) * worlds).reshape(-1, worlds)
         return Seated(
             group.seats,
@@ -169,6 +180,7 @@ class SeatedAlgorithm(Player):
             done=shared.array("done", np.int64),
             judges=store.scratch((size,), np.int64),
             series=store.series(*series_names(group)),
+            trace=store.trace("trial", "member# payoff count# earlier fitness"),
         )
 
     def pools(self, store: Store, layout: Layout, size: int, reader: Kernel) -> Pools:
@@ -186,6 +198,7 @@ class SeatedAlgorithm(Player):
             eligible=store.scratch((eligible,)),
             children=store.scratch((born, genes.shape[2]), genes.dtype),
             worth=store.scratch((born,)),
+            pedigree=make_pedigree(store, genes),
         )
         return Pools(
             genes,
@@ -197,7 +210,7 @@ class SeatedAlgorithm(Player):
             waiting=store.array("waiting", np.int64, below=size + 1),
             owed=store.array("owed", np.int64),
             ideas=ideas,
-            drawing=make_selection(store, ga.selection, ga.tournament_size, size, 1),
+            drawing=make_selection(store.within("drawing"), ga.selection, ga.tournament_size, size, 1),
             tries_founders=ga.scoring != "hindsight",
             tries_children=ga.scoring == "trial" or (ga.scoring == "inherited" and not ideas),
             summary=store.array("summary", before=(3,), limit=None),
@@ -216,6 +229,22 @@ class SeatedAlgorithm(Player):
             *phenotypes_view(genes, kernel.reader, [group.offers[seat] for seat in firsts], names),
             replace(diversity_view(diversity, operators), rank=3),
         ]
+
+    def explain(self, kernel: Seated, group: Seating, traced: Traced) -> Explanation:
+        renewal, trial = kernel.pools.renewal, traced["trial"]
+        if trial:
+            yield Sentence(f"It played string {trial.member + 1}, which scored {short(trial.payoff)}.")
+        yield Equation(
+            "A string's fitness is the mean of its n scores since the last generation.",
+            r"`fitness:f` \gets `earlier:f` + \frac{`payoff:\pi` - `earlier`}{`count:n`}",
+            trial,
+        )
+        born = len(renewal.ranking) - renewal.kept
+        traced = Traced(traced.seat, {name.removeprefix("pools."): notes for name, notes in traced.notes.items()})
+        yield from explain_strings(traced, renewal.operators, 2 * (born > 0), "mutation_size", renewal.election)
+        if renewal.election:
+            yield Sentence("Of the parents and their children, the two that would just have paid best are elected.")
+        yield from self.ga.explain_parents(renewal.selection, traced)
 
 
 def series_names(group: Seating) -> list[str]:

@@ -7,8 +7,11 @@ import numpy as np
 
 from workbench.core.chance import below, shuffle, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence
 from workbench.core.ranking import rank_members
 from workbench.core.store import Store
+from workbench.core.traces import Notes, Trace, note
+from workbench.learners.equations import written_out
 
 SCHEMES = ("tournament", "roulette", "roulette-above-minimum", "rank", "sigma", "none")
 TOURNAMENT, ROULETTE, ROULETTE_ABOVE_MINIMUM, RANK, SIGMA, NONE = range(len(SCHEMES))
@@ -51,15 +54,24 @@ class Selection(NamedTuple):
     wheel: Array
     parents: Array
     """The members chosen to mate, in pairs."""
+    trace: Trace
 
     def select(self, fitness: Array, streams: Array, i: int) -> None:
         """Fill `parents` from one population, and `ranking` too if any members are kept."""
+        self.draw(fitness, streams, i)
+        if len(self.parents) and self.trace.follows(i):
+            note(self.trace, self.parents[0], fitness[self.parents[0]])
+            self.trace.keep(0, fitness)
+            self.trace.keep(1, self.wheel)
+            self.trace.keep(2, self.ranking)
+
+    def draw(self, fitness: Array, streams: Array, i: int) -> None:
         parents, wheel = self.parents, self.wheel
         if self.kept > 0 or self.scheme == RANK:
             rank_members(fitness, streams, i, self.ranking)
         if self.scheme == TOURNAMENT:
             for k in range(len(parents)):
-                parents[k] = self.tournament(fitness, streams, i)
+                parents[k] = self.tournament(fitness, streams, i, k == 0 and self.trace.follows(i))
             return
         weigh(self.scheme, fitness, self.ranking, wheel)
         for k in range(1, len(wheel)):
@@ -74,10 +86,14 @@ class Selection(NamedTuple):
             for k in range(len(parents)):
                 parents[k] = self.member_at(uniform(streams, i))
 
-    def tournament(self, fitness: Array, streams: Array, i: int) -> int:
+    def tournament(self, fitness: Array, streams: Array, i: int, noted: bool) -> int:
         winner = below(streams, i, len(fitness))
-        for _ in range(self.tournament_size - 1):
+        if noted:
+            self.trace.rows[3, 0] = fitness[winner]
+        for k in range(1, self.tournament_size):
             rival = below(streams, i, len(fitness))
+            if noted:
+                self.trace.rows[3, k] = fitness[rival]
             winner = rival if fitness[rival] > fitness[winner] else winner
         return winner
 
@@ -106,4 +122,38 @@ def make_selection(
 ) -> Selection:
     """A selection that draws some parents from `size` members."""
     ranking, wheel = store.scratch((size,), np.int64), store.scratch((size,))
-    return Selection(SCHEMES.index(scheme), tournament_size, kept, ranking, wheel, store.scratch((parents,), np.int64))
+    trace = store.trace("selection", "parent# fitness", "everyone wheel ranking entrants", max(size, tournament_size))
+    chosen = store.scratch((parents,), np.int64)
+    return Selection(SCHEMES.index(scheme), tournament_size, kept, ranking, wheel, chosen, trace)
+
+
+def explain_selection(selection: Selection, notes: Notes) -> Explanation:
+    """With the numbers of the first parent."""
+    scheme, size = selection.scheme, len(selection.wheel)
+    if scheme == TOURNAMENT:
+        terms, filled = written_out("`f`", notes, f=notes.entrants[: selection.tournament_size] if notes else ())
+        yield Equation(
+            "A parent is the fittest of k members, drawn at random.",
+            r"`fitness:f` = \max(f_1, \ldots, f_{`tournament_size`})",
+            filled,
+            rf"`fitness:f` = \max({terms.replace(' + ', ', ')})" if "+" in terms else f"`fitness:f` = {terms}",
+        )
+        return
+    level = False
+    if notes:
+        everyone, slices = notes.everyone[:size], np.diff(notes.wheel[:size], prepend=0)
+        level, weight = everyone.min() == everyone.max(), slices[notes.parent]
+        rank = 1 + int((notes.ranking[:size] == notes.parent).argmax())
+        notes = notes.also(weight=weight, total=slices.sum(), chance=weight / slices.sum(), rank=rank, size=size)
+        notes = notes.also(lowest=everyone.min(), mean=everyone.mean(), spread=everyone.std())
+    caption, share = {
+        ROULETTE: ("its fitness, less the lowest if that is negative", r"`fitness:f` - \min(`lowest:f_{\min}`, 0)"),
+        ROULETTE_ABOVE_MINIMUM: ("its fitness above the lowest", r"`fitness:f` - `lowest:f_{\min}`"),
+        RANK: ("set by its rank r", "`size:N` + 1 - `rank:r`"),
+        SIGMA: ("set by its z-score", r"\max(0, 1 + \frac{`fitness:f` - `mean:\bar{f}`}{`spread:s_f`})"),
+        NONE: ("the same for all", "1"),
+    }[scheme]
+    if level:
+        yield Sentence("All were equally fit, so each had a slice of 1.")
+    yield Equation(f"A member's slice of the wheel is {caption}.", f"`weight:w` = {share}", {} if level else notes)
+    yield Equation("That gives its share of the matings.", r"`chance:p` = \frac{`weight:w`}{`total:\sum w`}", notes)

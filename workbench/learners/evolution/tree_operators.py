@@ -91,8 +91,13 @@ class TreeOperators(NamedTuple):
             if depth_of(child, self.pending) > self.depth_limit:
                 copy(host, child)
 
-    def mate(self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int) -> None:
-        """The children are their parents with a subtree swapped, between their trees for one output."""
+    def mate(
+        self, mother: Array, father: Array, child: Array, sibling: Array, streams: Array, i: int
+    ) -> tuple[int, int]:
+        """The children are their parents with a subtree swapped, between their trees for one output.
+
+        Returns where each parent was cut, or −1.
+        """
         copy(mother, child)
         copy(father, sibling)
         if uniform(streams, i) < self.crossover_rate:
@@ -101,6 +106,8 @@ class TreeOperators(NamedTuple):
             her_cut, his_cut = self.cut(hers, streams, i), self.cut(his, streams, i)
             self.splice(hers, her_cut, his[his_cut : end_of(his, his_cut)], child[first : first + self.room])
             self.splice(his, his_cut, hers[her_cut : end_of(hers, her_cut)], sibling[first : first + self.room])
+            return first + her_cut, first + his_cut
+        return -1, -1
 
     def mutate(self, genomes: Array, streams: Array, i: int) -> None:
         """With chance `mutation`, pick any node of a genome. A constant is nudged; any other subtree is grown anew."""

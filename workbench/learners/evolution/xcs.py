@@ -7,15 +7,19 @@ import numpy as np
 from workbench.core.chance import below
 from workbench.core.compiling import Array, compiled
 from workbench.core.examples import Data, Examples
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.models import Predictor
 from workbench.core.parameters import Flag, Integer, Number
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.crossover import TWO_POINT
+from workbench.learners.evolution.pedigree import make_pedigree
 from workbench.learners.evolution.rule_book import RuleBook, make_rule_book
 from workbench.learners.evolution.rule_discovery import Discovery
+from workbench.learners.evolution.rule_explanations import explain_classifiers
 from workbench.learners.evolution.rule_views import forecasts, rule_views
 from workbench.learners.evolution.thresholds import Thresholds, fit_thresholds
 
@@ -23,6 +27,7 @@ USUAL_BITS = 12
 """On a longer string, a child expects no more mutations than on one of this length."""
 MOST_TESTED = 2 / 3
 """The highest chance that a covering rule tests a bit."""
+BEFORE = "action# payoff size# copies# old_prediction old_error old_fitness"
 
 
 @compiled
@@ -51,6 +56,8 @@ class Classifiers(NamedTuple):
     accuracy: Array
     """These six are working space."""
     series: Array
+    before: Trace
+    after: Trace
 
     def start(self) -> None:
         self.rules.start()
@@ -110,9 +117,11 @@ class Classifiers(NamedTuple):
         rules, copies, total = self.rules, 0, 0.0
         for rule in acting:
             copies += rules.copies[w, rule]
+        if self.before.follows(w):
+            self.note_before(w, acting, payoff)
         for rule in acting:
             rules.experience[w, rule] += 1
-            rate = max(self.rate, 1 / max(rules.experience[w, rule], 1))
+            rate = self.rate_of(w, rule)
             rules.prediction[w, rule] += rate * (payoff - rules.prediction[w, rule])
             rules.error[w, rule] += rate * (abs(payoff - rules.prediction[w, rule]) - rules.error[w, rule])
             rules.niche[w, rule] += rate * (copies - rules.niche[w, rule])
@@ -121,6 +130,24 @@ class Classifiers(NamedTuple):
             total += self.accuracy[rule]
         for rule in acting:
             rules.fitness[w, rule] += self.rate * (self.accuracy[rule] / total - rules.fitness[w, rule])
+        if self.after.follows(w):
+            self.note_after(w, acting[0], total)
+
+    def rate_of(self, w: int, rule: int) -> float:
+        return max(self.rate, 1 / max(self.rules.experience[w, rule], 1))
+
+    def note_before(self, w: int, acting: Array, payoff: float) -> None:
+        """The first rule of the set is followed."""
+        rules, rule = self.rules, acting[0]
+        old = rules.prediction[w, rule], rules.error[w, rule], rules.fitness[w, rule]
+        note(self.before, rules.action[w, rule], payoff, len(acting), rules.copies[w, rule], old[0], old[1], old[2])
+        self.before.keep(0, self.string)
+        self.before.keep(1, rules.tested[w, rule])
+
+    def note_after(self, w: int, rule: int, total: float) -> None:
+        rules, accuracy = self.rules, self.accuracy[rule] / self.rules.copies[w, rule]
+        new = rules.prediction[w, rule], rules.error[w, rule], rules.fitness[w, rule]
+        note(self.after, rules.experience[w, rule], self.rate_of(w, rule), accuracy, total, new[0], new[1], new[2])
 
     def review(self, w: int) -> None:
         distinct = 0
@@ -205,6 +232,8 @@ class Xcs(Predictor):
             streams,
             children=store.scratch((2, words), np.uint64),
             priors=mean - middle,
+            pedigree=make_pedigree(store, rules.tested),
+            trace=store.trace("bred", "trial#", "string", words, np.uint64),
         )
         return Classifiers(
             examples,
@@ -227,6 +256,8 @@ class Xcs(Predictor):
             weights=store.scratch((actions,)),
             accuracy=store.scratch(rules.votes.shape),
             series=store.series("rules"),
+            before=store.trace("before", BEFORE, "string tested", words, np.uint64),
+            after=store.trace("after", "experience# rate accuracy total prediction error fitness"),
         )
 
     def outputs(self, kernel: Classifiers, inputs: Array) -> Array:
@@ -235,3 +266,6 @@ class Xcs(Predictor):
 
     def views(self, kernel: Classifiers, data: Data) -> list[View]:
         return rule_views(kernel.rules, kernel.thresholds, data)
+
+    def explain(self, kernel: Classifiers, data: Data, traced: Traced) -> Explanation:
+        return explain_classifiers(traced, len(kernel.thresholds.source), data.output_names, self.tolerance)

@@ -30,6 +30,10 @@ class Powers(NamedTuple):
             by_weight[k] = power
             power *= x
 
+    def latex(self) -> str:
+        powers = ["", " * `x`", *(f" * `x`^{k}" for k in range(2, self.size))]
+        return " + ".join(f"`w{k}:w_{k}`{powers[k]}" for k in range(self.size))
+
 
 @compiled
 class Ripples(NamedTuple):
@@ -45,3 +49,7 @@ class Ripples(NamedTuple):
         u = x - w[0]
         by_weight[0] = -w[1] - RIPPLE_HEIGHT * RIPPLE_FREQUENCY * np.cos(RIPPLE_FREQUENCY * u)
         by_weight[1] = u
+
+    def latex(self) -> str:
+        u = "(`x` - `w0:w_0`)"
+        return rf"`w1:w_1` * {u} + {RIPPLE_HEIGHT} * \sin({RIPPLE_FREQUENCY:g} * {u})"

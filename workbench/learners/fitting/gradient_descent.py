@@ -7,9 +7,11 @@ import numpy as np
 from workbench.core.chance import uniform
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.examples import Data, DataNeed, Examples
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
 from workbench.core.models import Predictor
 from workbench.core.parameters import Integer
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, copy, fill
 from workbench.core.views import View
 from workbench.learners.fitting.curves import Powers, Ripples
@@ -18,6 +20,10 @@ from workbench.learners.neural import descent_settings as settings
 from workbench.learners.neural.net import LARGEST_WEIGHT
 from workbench.learners.neural.optimiser import Optimiser, make_optimiser
 from workbench.learners.neural.restarts import Restarts, make_restarts
+from workbench.learners.neural.spotlight import (
+    explain_step,
+    strongest,
+)
 
 ONE_TO_ONE = DataNeed(
     "one number to predict from one input",
@@ -47,6 +53,7 @@ class Descent(NamedTuple):
     earlier: Array
     """The weights before the latest step, so that the path shown begins where they did."""
     shown: Array
+    trace: Trace
 
     def start(self) -> None:
         self.restarts.start()
@@ -72,8 +79,18 @@ class Descent(NamedTuple):
             self.curve.derivatives(self.weights[w], x, self.derivatives)
             for k in range(self.curve.size):
                 self.gradient[k] += miss * self.derivatives[k] / len(rows)
+            if n == len(rows) - 1 and self.trace.follows(w):
+                self.note_batch(w, len(rows), x, self.examples.targets[rows[n], 0] / self.y_unit, miss)
         copy(self.weights[w], self.earlier[w])
         self.optimiser.descend(w, self.weights[w], self.gradient)
+
+    def note_batch(self, w: int, examples: int, x: float, y: float, miss: float) -> None:
+        """The steepest weight is followed, with the batch's last example."""
+        k = self.optimiser.focus[0] = strongest(self.gradient)
+        height = self.examples.answers[examples - 1, 0] / self.y_unit
+        note(self.trace, k, examples, x, y, height, miss, self.derivatives[k], self.gradient[k])
+        self.trace.keep(0, self.weights[w])
+        self.trace.keep(1, self.gradient)
 
     def review(self, w: int) -> None:
         if self.restarts.calls_for_new_weights(w, self.loss[w], self.weights[w], self.optimiser):
@@ -126,6 +143,9 @@ class CurveFitter(Predictor):
             loss=store.array("loss"),
             earlier=store.array("earlier", F, after=(curve.size,)),
             shown=store.watched(*(f"weight.{k}" for k in range(curve.size))),
+            trace=store.trace(
+                "batch", "weight# examples# x y height miss derivative gradient", "weights gradients", curve.size
+            ),
         )
 
     def outputs(self, kernel: Descent, inputs: Array) -> Array:
@@ -137,6 +157,28 @@ class CurveFitter(Predictor):
         names, units = self.weight_names(), (kernel.x_unit, kernel.y_unit)
         surface = [loss_surface(kernel.curve, x, y, names)] if kernel.curve.size == 2 else []
         return [*surface, weight_listing(kernel.curve, kernel.weights[0], x, y, names, units)]
+
+    def explain(self, kernel: Descent, data: Data, traced: Traced) -> Explanation:
+        notes, names = traced["batch"], self.weight_names()
+        if notes:
+            scaled = " x and y are shares of their largest values." * ((kernel.x_unit, kernel.y_unit) != (1, 1))
+            yield Sentence(
+                f"It learned from a batch of {notes.examples}. The numbers are those of the last point, "
+                f"and of the steepest weight, {names[notes.weight]}.{scaled}"
+            )
+            own = notes.miss * notes.derivative / notes.examples
+            notes = notes.also(others=notes.gradient - own, **{f"w{k}": w for k, w in enumerate(notes.weights)})
+        yield Equation("The curve gives a height at each x.", f"`height:f(x)` = {kernel.curve.latex()}", notes)
+        yield Equation("It misses the point by", "`miss:e` = `height:f(x)` - `y`", notes)
+        yield Equation(
+            "A weight's gradient is the mean of each miss times the weight's effect on the height.",
+            r"`gradient:g` = \frac{`miss:e` * `derivative:\partial f / \partial w`}{`examples:n`}"
+            r" + `others:\text{(the rest of the batch)}`",
+            notes,
+        )
+        yield from explain_step(kernel.optimiser, traced)
+        if notes:
+            yield by_action(names, notes.weight, {"w before": notes.weights, "g": notes.gradients}, "Weight")
 
 
 class StraightLine(CurveFitter):

@@ -7,10 +7,12 @@ import numpy as np
 
 from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Table, Traced
 from workbench.core.models import Player
 from workbench.core.offers import TWO_BY_TWO
 from workbench.core.seats import GOING_ON, Seating
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.vectors import fill
 
 
@@ -34,6 +36,7 @@ class Machine(NamedTuple):
     cooperates: Array
     following: Array
     """Mood × the other's move."""
+    trace: Trace
 
     def start(self) -> None:
         fill(self.mood, 0)
@@ -44,6 +47,13 @@ class Machine(NamedTuple):
             self.action[i] = np.uint32(defects) if self.moving[i] else self.action[i]
 
     def learn(self) -> None:
+        i = self.trace.among(self.paid)
+        mood = self.mood[i] if i != NOWHERE else np.uint8(0)
+        self.react()
+        if i != NOWHERE:
+            note(self.trace, mood, self.action[i], self.others[i], self.outcome[i] != GOING_ON, self.mood[i])
+
+    def react(self) -> None:
         for i in range(len(self.mood)):
             if self.paid[i]:
                 self.mood[i] = self.following[self.mood[i], self.others[i]] if self.outcome[i] == GOING_ON else 0
@@ -67,4 +77,18 @@ class Automaton(Player):
             store.array("mood", np.uint8, below=len(names)),
             cooperates=np.array([mood.cooperates for mood in self.moods.values()], np.float64),
             following=np.array([[names.index(name) for name in mood[1:]] for mood in self.moods.values()], np.uint8),
+            trace=store.trace("move", "mood# action# other# over# next_mood#"),
         )
+
+    def explain(self, kernel: Machine, group: Seating, traced: Traced) -> Explanation:
+        offer, notes, names = group.offers[traced.seat], traced["move"], list(self.moods)
+        if notes:
+            yield Sentence(
+                f"In the mood “{names[notes.mood]}” it played {offer.actions[notes.action]}, and the other played "
+                f"{offer.others[notes.other]}.{' The match ended.' * notes.over} "
+                f"Its mood is now “{names[notes.next_mood]}”."
+            )
+        yield Equation(self.summary(), r"P(a = C) = c(m), \quad m \gets \mathrm{next}(m, b)")
+        yield Sentence(f"C is {offer.actions[0]}, D is {offer.actions[1]}, and b is the other's move.")
+        rows: list[list[str | float]] = [[name, *mood] for name, mood in self.moods.items()]
+        yield Table(["Mood m", "c(m)", "Next, if C", "Next, if D"], rows, notes.get("mood"))

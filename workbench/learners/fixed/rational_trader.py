@@ -3,10 +3,13 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import compiled
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.models import Player
 from workbench.core.seats import Seating
 from workbench.core.stocks import STOCK, Investing, investing, stock_of
 from workbench.core.store import Store
+from workbench.core.traces import Trace
+from workbench.learners.markets.demand import DEMAND, explain_demand, note_demand
 
 
 @compiled
@@ -15,10 +18,12 @@ class RationalRule(NamedTuple):
     a: float
     b: float
     variance: float
+    trace: Trace
 
     def act(self) -> None:
         for i in range(len(self.investing.seats.moving)):
             self.investing.demand(i, self.a, self.b, self.variance)
+            note_demand(self.trace, self.investing, i, self.a, self.b, self.variance)
 
     def learn(self) -> None:
         pass
@@ -33,4 +38,7 @@ class RationalTrader(Player):
 
     def build(self, store: Store, group: Seating) -> RationalRule:
         stock = stock_of(group)
-        return RationalRule(investing(group), *stock.rational_forecast(), stock.risk)
+        return RationalRule(investing(group), *stock.rational_forecast(), stock.risk, store.trace("demand", DEMAND))
+
+    def explain(self, kernel: RationalRule, group: Seating, traced: Traced) -> Explanation:
+        yield explain_demand(traced["demand"], kernel.investing)

@@ -9,12 +9,14 @@ import numpy as np
 
 from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.models import Player
 from workbench.core.offers import Bounds
 from workbench.core.order_book import BUY, HURRIES, ORDER_BOOK, SELL, SILENT, OrderBook, join_book
 from workbench.core.parameters import Integer
 from workbench.core.seats import Seating
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import fill
 from workbench.core.views import Line, Scene, Shape, View
 
@@ -81,6 +83,7 @@ class GjerstadDickhautRule(NamedTuple):
     streams: Array
     first: int
     beliefs: Beliefs
+    trace: Trace
 
     def act(self) -> None:
         worlds = len(self.book.drawn)
@@ -107,6 +110,8 @@ class GjerstadDickhautRule(NamedTuple):
                 elif surplus == most and most > 0:
                     ties += 1
                     best = ask if uniform(self.streams, i) * ties < 1 else best
+            if best != SILENT and self.trace.follows(i):
+                note(self.trace, best, cost, 1.0 if best == bid else chance[best], most)
         book.claim[seat, w], book.urge[seat, w] = best, most * book.tick
 
     def learn(self) -> None:
@@ -129,7 +134,9 @@ class GjerstadDickhaut(Player):
         book, first = join_book(group, HURRIES)
         good, rejected = store.scratch((2, book.ceiling + 1), np.int64)
         beliefs = Beliefs(book, self.memory, good, rejected, store.scratch((2, book.ceiling + 1)))
-        return GjerstadDickhautRule(book, store.streams(), first, beliefs)
+        return GjerstadDickhautRule(
+            book, store.streams(), first, beliefs, store.trace("plan", "claim cost taken surplus")
+        )
 
     def views(self, kernel: GjerstadDickhautRule, group: Seating) -> list[View]:
         book, beliefs = kernel.book, kernel.beliefs
@@ -147,3 +154,22 @@ class GjerstadDickhaut(Player):
             ]
 
         return [Scene("Beliefs", draw, across, (-0.04, 1.04), ("Price", "Chance of being taken"), square=False)]
+
+    def explain(self, kernel: GjerstadDickhautRule, group: Seating, traced: Traced) -> Explanation:
+        book, notes = kernel.book, traced["plan"]
+        sells = book.side[group.first + traced.seat] == SELL
+        quote, quotes = ("a", "asks") if sells else ("b", "bids")
+        if notes:
+            price, limit = (
+                book.tick * (claim if sells else book.ceiling - claim) for claim in (notes.claim, notes.cost)
+            )
+            notes = notes.also(price=price, limit=limit, surplus=notes.surplus * book.tick)
+            yield Sentence(f"It last planned to {'ask' if sells else 'bid'} {short(price)}.")
+        yield Equation(
+            f"Over the last L trades, G counts the {quotes} as greedy that were taken and the other side's quotes "
+            f"as generous, and R the {quotes} no greedier that were refused. A smooth curve joins these points.",
+            rf"p({quote}) = \frac{{G_{{`memory`}}({quote})}}{{G_{{`memory`}}({quote}) + R_{{`memory`}}({quote})}}",
+        )
+        gain = "`price:a` - `limit:c`" if sells else "`limit:v` - `price:b`"
+        caption = f"It quotes for the highest expected surplus over its {'cost' if sells else 'value'}."
+        yield Equation(caption, f"`surplus:S` = ({gain}) * `taken:p({quote})`", notes)

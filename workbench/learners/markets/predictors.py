@@ -7,10 +7,12 @@ import numpy as np
 from workbench.core.attendance import ATTENDANCE, GO, STAY, WEEKS, Attendance
 from workbench.core.chance import best, shuffle
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.models import Player
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats, mean_over_seats
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import Curves, Listing, View
 
 
@@ -56,6 +58,7 @@ class PredictorsRule(NamedTuple):
     deck: Array
     error: Array
     series: Array
+    trace: Trace
 
     def start(self) -> None:
         for i in range(len(self.held)):
@@ -83,6 +86,18 @@ class PredictorsRule(NamedTuple):
                     self.seats.action[i] = GO if self.forecast[w, self.active[i]] < self.record.crowd else STAY
 
     def learn(self) -> None:
+        i = self.trace.among(self.seats.paid)
+        if i != NOWHERE:
+            self.trace.keep(0, self.accuracy[i])
+        self.score()
+        if i != NOWHERE:
+            w = (self.first + i) % len(self.forecast)
+            note(self.trace, self.active[i], self.seats.action[i] == GO, self.record.past[w, 0], self.record.crowd)
+            self.trace.keep(1, self.accuracy[i])
+            self.trace.keep(2, self.held[i])
+            self.trace.keep(3, self.forecast[w])
+
+    def score(self) -> None:
         """Every predictor is scored, used or not: error ← error + λ(|forecast − attendance| − error)."""
         worlds = len(self.forecast)
         for w in range(worlds):
@@ -127,6 +142,7 @@ class ArthurPredictors(Player):
             deck=store.scratch((known,), np.uint8),
             error=store.scratch((store.width,)),
             series=store.series(f"forecast_error.{group.entry}"),
+            trace=store.trace("week", "active# goes# went crowd", "before after held forecasts", known),
         )
 
     def views(self, kernel: PredictorsRule, group: Seating) -> list[View]:
@@ -140,3 +156,23 @@ class ArthurPredictors(Player):
             Listing("Predictors in use", ("Predictor", "Agents", "Next week"), draw),
             Curves("Forecast error", {f"forecast_error.{group.entry}": "Error"}, "Mean error", rank=3),
         ]
+
+    def explain(self, kernel: PredictorsRule, group: Seating, traced: Traced) -> Explanation:
+        notes, names = traced["week"], list(PREDICTORS)
+        if notes:
+            held = notes.held[: self.predictors].astype(int)
+            k = held.tolist().index(notes.active)
+            notes = notes.also(old=-notes.before[k], new=-notes.after[k], forecast=notes.forecasts[notes.active])
+            did = "went" if notes.goes else "stayed at home"
+            yield Sentence(f"It trusted “{names[notes.active]}”, and {did}. {short(notes.went)} went in all.")
+        caption = "It goes if its best predictor forecasts less than a crowd."
+        yield Equation(caption, r"`forecast:f` \lt `crowd:C`", notes, holds=bool(notes.get("goes")))
+        yield Equation(
+            "Each predictor's error, used or not, moves towards its latest miss.",
+            r"`new:e` \gets `old:e` + `rate` * (|`forecast:f` - `went:x`| - `old`)",
+            notes,
+        )
+        if notes:
+            yield by_action(
+                [names[each] for each in held], k, {"f": notes.forecasts[held], "e": -notes.after}, "Predictor"
+            )

@@ -6,9 +6,11 @@ import numpy as np
 
 from workbench.core.compiling import Array, compiled
 from workbench.core.examples import TEST, TRAINING, Data, Examples
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced
 from workbench.core.models import Predictor
 from workbench.core.parameters import Choice, Integers
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, copy
 from workbench.core.views import Curves, View
 from workbench.learners.neural import descent_settings as settings
@@ -17,6 +19,13 @@ from workbench.learners.neural.net import ACTIVATIONS, LARGEST_WEIGHT, Net, make
 from workbench.learners.neural.net_views import net_views
 from workbench.learners.neural.optimiser import Optimiser, make_optimiser
 from workbench.learners.neural.restarts import Restarts, make_restarts
+from workbench.learners.neural.spotlight import (
+    Spotlight,
+    explain_gradient,
+    explain_passing_back,
+    explain_step,
+    make_spotlight,
+)
 
 
 @compiled
@@ -40,6 +49,8 @@ class Training(NamedTuple):
     rows: Array
     """How many examples there are of each kind."""
     losses: Array
+    spotlight: Spotlight
+    trace: Trace
 
     def start(self) -> None:
         self.restarts.start()
@@ -49,6 +60,10 @@ class Training(NamedTuple):
     def train(self, w: int, rows: Array) -> None:
         self.error_sums[w, TRAINING] += self.answer(w, rows)
         self.net.backward(self.weights[w], self.gradient, len(rows))
+        self.spotlight.shine(w, self.net, self.weights[w], self.gradient, len(rows))
+        if self.trace.follows(w):
+            note(self.trace, rows[0])
+            self.trace.keep(0, self.wanted)
         self.optimiser.descend(w, self.weights[w], self.gradient)
 
     def predict(self, w: int, rows: Array) -> None:
@@ -114,10 +129,11 @@ class Backprop(Predictor):
         rows, outputs = examples.answers.shape
         net = make_net(store, [data.inputs.shape[1], *self.hidden, outputs], self.activation, rows)
         size = int(net.starts[-1])
+        optimiser = make_optimiser(store, size, self.optimiser, self.learning_rate, self.momentum)
         return Training(
             examples,
             net,
-            make_optimiser(store, size, self.optimiser, self.learning_rate, self.momentum),
+            optimiser,
             make_restarts(store, size, self.restarts, self.patience),
             MEASURES.index(self.error),
             data.classes,
@@ -129,6 +145,8 @@ class Backprop(Predictor):
             error_sums=store.array("error_sums", after=(2,)),
             rows=np.array([data.training, len(data.inputs) - data.training], np.float64),
             losses=store.series("loss.train", "loss.test"),
+            spotlight=make_spotlight(store, net, optimiser),
+            trace=store.trace("example", "row#", "targets", outputs),
         )
 
     def outputs(self, kernel: Training, inputs: Array) -> Array:
@@ -141,3 +159,23 @@ class Backprop(Predictor):
     def views(self, kernel: Training, data: Data) -> list[View]:
         loss = Curves("Loss", data.lines("loss"), "Mean of the error measure", rank=2 if data.classes else 4)
         return [loss, *net_views(kernel.net, kernel.weights[0], data.input_names, data.output_names, data.picture)]
+
+    def explain(self, kernel: Training, data: Data, traced: Traced) -> Explanation:
+        notes = traced["gradient"].also(**traced["example"])
+        notes = notes and notes.at(notes.output, answer="outputs", target="targets")
+        if notes:
+            units = "" if data.classes else " Answers are in standard deviations from the mean."
+            yield Sentence(
+                f"It learned from a batch of {notes.examples}, whose first was training row {notes.row + 1}.{units}"
+            )
+        miss = "`answer:y` - `target:t`"
+        error = rf"\mathrm{{sign}}({miss})" if self.error == "absolute" else f"({miss})"
+        squashed = " * `answer` * (1 - `answer`)" * (data.classes and self.error != "cross-entropy")
+        yield Equation(
+            "An output's error comes from how far its answer missed, shared among the n examples.",
+            rf"`delta:\delta_o` = \frac{{1}}{{`examples:n`}} * {error}{squashed}",
+            notes,
+        )
+        yield from explain_passing_back(kernel.net, notes)
+        yield from explain_gradient(kernel.net, notes, f"the output for {data.output_names[notes.get('output', 0)]}")
+        yield from explain_step(kernel.optimiser, traced)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, compiled, fused
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, fill
 
 OPTIMISERS = ("momentum", "adam")
@@ -28,6 +29,10 @@ class Optimiser(NamedTuple):
     """Place × weight, like `squares`."""
     squares: Array
     updates: Array
+    focus: Array
+    """One number: the weight that the traces follow."""
+    before: Trace
+    after: Trace
 
     def forget(self, i: int) -> None:
         fill(self.velocity[i], 0)
@@ -38,11 +43,19 @@ class Optimiser(NamedTuple):
         self.descend_at(i, weights, gradient, self.rate)
 
     def descend_at(self, i: int, weights: Array, gradient: Array, rate: float) -> None:
+        k, watched = self.focus[0], self.before.follows(i)
+        if watched:
+            note(self.before, weights[k], gradient[k], rate, self.momentum, self.velocity[i, k], self.square(i, k))
         if self.adam:
             self.updates[i] += 1
             adam_step(weights, gradient, self.velocity[i], self.squares[i], rate, self.updates[i])
         else:
             momentum_step(weights, gradient, self.velocity[i], F(rate), F(self.momentum))
+        if watched:
+            note(self.after, weights[k], self.velocity[i, k], self.square(i, k), self.updates[i])
+
+    def square(self, i: int, k: int) -> F:
+        return self.squares[i, k] if self.adam else F(0)
 
 
 @fused
@@ -66,4 +79,8 @@ def adam_step(w: Array, g: Array, m: Array, v: Array, rate: float, t: float) -> 
 def make_optimiser(store: Store, weights: int, kind: str, rate: float, momentum: float) -> Optimiser:
     adam = kind == "adam"
     velocity, squares = store.array("velocity", F, after=(weights,)), store.array("squares", F, after=(weights * adam,))
-    return Optimiser(adam, rate, momentum, velocity, squares, store.array("updates"))
+    before = store.trace("before", "weight gradient rate momentum pace square")
+    after = store.trace("after", "new new_pace new_square updates#")
+    return Optimiser(
+        adam, rate, momentum, velocity, squares, store.array("updates"), np.zeros(1, np.int64), before, after
+    )

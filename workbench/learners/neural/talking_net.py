@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Traced, by_action
 from workbench.core.models import Player
 from workbench.core.naming import NAMING, SHOWN, SPEAKING, Meeting, Naming
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, apply, copy
 from workbench.core.views import View
 from workbench.learners.neural import descent_settings as settings
@@ -15,6 +17,11 @@ from workbench.learners.neural.error_measures import SQUARED, compare
 from workbench.learners.neural.lexicon_views import lexicon_views
 from workbench.learners.neural.net import LARGEST_WEIGHT, Net, make_net, sigmoid
 from workbench.learners.neural.optimiser import Optimiser, make_optimiser
+from workbench.learners.neural.spotlight import (
+    Spotlight,
+    explain_gradient,
+    make_spotlight,
+)
 
 
 @compiled
@@ -47,6 +54,8 @@ class Talkers(NamedTuple):
     """Place × weight."""
     gradient: Array
     gap_gradient: Array
+    spotlight: Spotlight
+    trace: Trace
 
     def start(self) -> None:
         for i in range(len(self.weights)):
@@ -71,7 +80,13 @@ class Talkers(NamedTuple):
             if self.seats.paid[i] and self.parts[i] == SHOWN:
                 scene, heard = self.seats.observation[i, :pixels], self.seats.observation[i, pixels:]
                 error_gradient(self.net, self.weights[i], scene, scene, self.gradient)
+                self.spotlight.shine(i, self.net, self.weights[i], self.gradient, 1)
                 error_gradient(self.voice, self.weights[i], scene, heard, self.gap_gradient)
+                if self.trace.follows(i):
+                    note(self.trace, len(heard))
+                    self.trace.keep(0, scene)
+                    self.trace.keep(1, heard)
+                    self.trace.keep(2, self.voice.signals[-1])
                 for k in range(len(self.gap_gradient)):
                     self.gradient[k] += F(self.imitation) * self.gap_gradient[k]
                 self.optimiser.descend(i, self.weights[i], self.gradient)
@@ -99,22 +114,49 @@ class TalkingNet(Player):
         sizes = [naming.scenes.shape[1], self.hidden, naming.word, naming.scenes.shape[1]]
         net, voice, ear = (make_net(store, layers, "sigmoid", 1) for layers in (sizes, sizes[:3], sizes[2:]))
         size, first = int(net.starts[-1]), group.first * group.worlds
+        optimiser = make_optimiser(store, size, "momentum", self.learning_rate, 0.0)
         return Talkers(
             group.seats,
             group.posted[Meeting].parts[first : first + store.width],
             net,
             voice,
             ear,
-            make_optimiser(store, size, "momentum", self.learning_rate, 0.0),
+            optimiser,
             self.imitation,
             store.streams(),
             store.array("weights", F, after=(size,), limit=LARGEST_WEIGHT),
             gradient=store.scratch((size,), F),
             gap_gradient=store.scratch((int(voice.starts[-1]),), F),
+            spotlight=make_spotlight(store, net, optimiser),
+            trace=store.trace("meeting", "word#", "scene heard said", max(sizes[0], naming.word)),
         )
 
     def views(self, kernel: Talkers, group: Seating) -> list[View]:
         return lexicon_views(kernel.voice, kernel.ear, group.by_seat(kernel.weights)[:, 0], _naming(group))
+
+    def explain(self, kernel: Talkers, group: Seating, traced: Traced) -> Explanation:
+        notes = traced["gradient"].also(**traced["meeting"])
+        notes = notes and notes.at(notes.output, drawn="outputs", seen="scene")
+        yield Equation(
+            "As the listener, it descends the error of its picture y, and the gap from its word u to the speaker's.",
+            r"E = \frac{1}{2} \|y - t\|^2 + `imitation` * \frac{1}{2} \|u - u'\|^2",
+        )
+        if notes:
+            units = [str(k + 1) for k in range(notes.word)]
+            yield by_action(
+                units,
+                int(abs(notes.said - notes.heard)[: notes.word].argmax()),
+                {"Its word": notes.said, "The speaker's": notes.heard},
+                "Unit",
+            )
+        yield Equation(
+            "A pixel's error comes from how far the picture missed the scene.",
+            r"`delta:\delta_o` = (`drawn:y` - `seen:t`) * `drawn` * (1 - `drawn`)",
+            notes,
+        )
+        yield from explain_gradient(kernel.net, notes, f"pixel {notes.get('output', 0) + 1}")
+        step = traced["before"].also(**traced["after"])
+        yield Equation("The weight steps down.", r"`new:w` \gets `weight:w` - `learning_rate` * `gradient:g`", step)
 
 
 def _naming(group: Seating) -> Naming:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation
 from workbench.core.models import Player
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, mean_over_seats
 from workbench.core.store import Store
+from workbench.core.traces import Notes
 from workbench.core.vectors import fill
 from workbench.core.views import Curves
 
@@ -111,3 +113,9 @@ class Aspiring(Player):
     def aspiration_view(self, group: Seating) -> Curves:
         lines = {f"reward.{group.entry}": "Payoff", f"aspiration.{group.entry}": "Aspiration"}
         return Curves("Aspiration and payoff", lines, "Payoff", rank=1)
+
+
+def explain_habituation(notes: Notes) -> Equation:
+    """`notes` hold the `payoff`, and the aspiration as `level` and `new_level`."""
+    latex = r"`new_level:A` \gets `level:A` + `habituation` * (`payoff:\pi` - `level`)"
+    return Equation("The aspiration drifts towards the payoff.", latex, notes)

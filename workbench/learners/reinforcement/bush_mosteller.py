@@ -6,14 +6,16 @@ import numpy as np
 
 from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.vectors import copy
 from workbench.core.views import View
 from workbench.core.watching import Watch, chance_views, watch
-from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters
+from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 
 NEXT_TO_NOTHING = 1e-200
 
@@ -31,6 +33,7 @@ class BushMostellerRule(NamedTuple):
     learning_rate: float
     scratch: Array
     watch: Watch
+    trace: Trace
 
     def start(self) -> None:
         self.aspiration.start()
@@ -48,9 +51,12 @@ class BushMostellerRule(NamedTuple):
         for i in range(len(self.options)):
             if self.seats.paid[i]:
                 played, s = self.seats.action[i], self.stimulus(i)
-                p = self.chance[played, i]
+                p, level = self.chance[played, i], self.aspiration.level(i)
                 self.set_chance(i, played, p + self.learning_rate * s * (1 - p if s >= 0 else p))
                 self.aspiration.habituate(i, self.seats.reward[i])
+                if self.trace.follows(i):
+                    note(self.trace, played, self.seats.reward[i], s, p, level, self.aspiration.level(i))
+                    self.trace.keep(0, self.chance[:, i])
 
     def stimulus(self, i: int) -> float:
         """s = (payoff − A) / the largest possible gap, from −1 to 1."""
@@ -100,7 +106,27 @@ class BushMosteller(Aspiring):
             learning_rate=self.learning_rate,
             scratch=store.scratch((3, store.width)),
             watch=watch(store, group, "chance", chance),
+            trace=store.trace("update", "action# payoff stimulus old level new_level", "after", group.most_actions),
         )
 
     def views(self, kernel: BushMostellerRule, group: Seating) -> list[View]:
         return [self.aspiration_view(group), *chance_views(group, kernel.chance)]
+
+    def explain(self, kernel: BushMostellerRule, group: Seating, traced: Traced) -> Explanation:
+        offer, notes = group.offers[traced.seat], traced["update"]
+        lowest, highest = offer.bounds()
+        notes = notes and notes.at(notes.action, new="after").also(lowest=lowest, highest=highest)
+        beyond = notes and not lowest <= notes.payoff <= highest
+        if notes:
+            yield Sentence(f"It played {offer.actions[notes.action]}, and was paid {short(notes.payoff)}.")
+        gap = r"`payoff:\pi` - `level:A`"
+        most = r"`highest:\pi_{\max}` - `level`, `level` - `lowest:\pi_{\min}`" + rf", |{gap}|" * bool(beyond)
+        caption = "The stimulus is the gap to the aspiration, as a share of the largest possible."
+        yield Equation(caption, rf"`stimulus:s` = \frac{{{gap}}}{{\max({most})}}", notes)
+        pleased, moves = notes.get("stimulus", 0) >= 0, notes if len(offer.actions) > 1 else {}
+        step = r"`new:p_a` \gets `old:p_a` + `learning_rate` * `stimulus:s`"
+        yield Equation("If s ≥ 0, the action grows likelier.", f"{step} * (1 - `old`)", moves if pleased else {})
+        yield Equation("If not, it grows less likely.", f"{step} * `old`", {} if pleased else moves)
+        yield explain_habituation(notes)
+        if notes:
+            yield by_action(offer.actions, notes.action, {"Chance": notes.after})

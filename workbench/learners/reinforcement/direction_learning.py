@@ -7,11 +7,13 @@ import numpy as np
 from workbench.core.chance import below, best, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.directions import Directions
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.models import Environment, Learner, Player, World
 from workbench.core.offers import FORGONE, ORDERED, Need
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 
 TOLD, WORKED_OUT, TRIED = range(3)
 """How the direction is known: from the world, from the forgone payoffs, or from the effect of the last move."""
@@ -32,6 +34,7 @@ class DirectionRule(NamedTuple):
     heading: Array
     last_action: Array
     last_reward: Array
+    trace: Trace
 
     def start(self) -> None:
         for i in range(len(self.intended)):
@@ -49,9 +52,12 @@ class DirectionRule(NamedTuple):
         for i in range(len(self.intended)):
             if self.seats.paid[i]:
                 played = int(self.seats.action[i])
-                move = self.wish(i, played)
-                move *= uniform(self.streams, i) < self.chance
-                self.intended[i] = min(max(played + move, 0), self.options[i] - 1)
+                wish = self.wish(i, played)
+                draw = uniform(self.streams, i)
+                moves = draw < self.chance
+                self.intended[i] = min(max(played + wish * moves, 0), self.options[i] - 1)
+                if self.trace.follows(i):
+                    note(self.trace, played + 1, self.seats.reward[i], wish, draw, moves, self.intended[i] + 1)
 
     def wish(self, i: int, played: int) -> int:
         """How many actions higher it would go."""
@@ -107,6 +113,29 @@ class DirectionLearning(Player):
             heading=store.array("heading", np.int64),
             last_action=store.array("last_action", np.int64),
             last_reward=store.array("last_reward"),
+            trace=store.trace("update", "played# payoff wish# draw moves# next#"),
+        )
+
+    def explain(self, kernel: DirectionRule, group: Seating, traced: Traced) -> Explanation:
+        actions, notes = group.offers[traced.seat].actions, traced["update"]
+        if notes:
+            way = "higher" if notes.wish > 0 else "lower" if notes.wish < 0 else "no other"
+            yield Sentence(
+                f"It played {actions[notes.played - 1]}, and was paid {short(notes.payoff)}. "
+                f"{way.capitalize()} looked better, and it will play {actions[notes.next - 1]}."
+            )
+        source = (
+            "as the world tells it",
+            "towards what would have paid most",
+            "on, if its last move paid, or else back",
+        )
+        yield Equation(f"It wishes to go d actions up or down, {source[kernel.source]}.", r"|d| \le `stride:D`")
+        caption = "It moves if a uniform draw falls below p,"
+        yield Equation(caption, r"`draw:u` \lt `chance:p`", notes, holds=bool(notes.get("moves")))
+        yield Equation(
+            "but keeps among its N actions.",
+            r"`next:a` \gets \min(\max(`played:a` + `wish:d`, 1), `options:N`)",
+            notes.also(options=len(actions)) if notes.get("moves") else {},
         )
 
 

@@ -8,15 +8,18 @@ import numpy as np
 from workbench.core.chance import below, highest, pick, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import located
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, STATES, Need, Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.rivals import RIVAL, Rival, RivalPay
 from workbench.core.seats import ENDED, GOING_ON, Seating, Seats, mean_over_seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.transitions import check_discount
 from workbench.core.vectors import fill
 from workbench.core.views import Curves, Listing, View
+from workbench.learners.equations import EXPLORING, exploring
 from workbench.learners.reinforcement.lemke_howson import LemkeHowson, make_solver
 
 MOST_ACTIONS = 20
@@ -66,6 +69,8 @@ class NashQRule(NamedTuple):
     exploration: float
     least_step: float
     series: Array
+    choice: Trace
+    update: Trace
 
     def start(self) -> None:
         fill(self.fresh, 1)
@@ -84,7 +89,11 @@ class NashQRule(NamedTuple):
                 s = self.state[i] = self.seats.state[i]
                 if self.fresh[i]:
                     self.opening[i] = self.value[i, s, self.side[i]]
-                if uniform(self.streams, i) < self.exploration:
+                draw = uniform(self.streams, i)
+                explores = draw < self.exploration
+                if self.choice.follows(i):
+                    note(self.choice, draw, self.exploration, explores)
+                if explores:
                     self.seats.action[i] = below(self.streams, i, self.options[i])
                 else:
                     self.seats.action[i] = pick(self.policy[i, s, : self.options[i]], uniform(self.streams, i))
@@ -101,9 +110,13 @@ class NashQRule(NamedTuple):
                 step = max(1 / self.visits[i, s, row, column], self.least_step)
                 for player in range(2):
                     future = 0.0 if seats.outcome[i] == ENDED else self.value[i, seats.state[i], player]
-                    target = (seats.reward[i] if player == side else rivals) + self.discount * future
-                    self.q[i, s, player, row, column] += step * (target - self.q[i, s, player, row, column])
+                    q, reward = self.q[i, s, player, row, column], seats.reward[i] if player == side else rivals
+                    new = self.q[i, s, player, row, column] = q + step * (reward + self.discount * future - q)
+                    if player == side and self.update.follows(i):
+                        note(self.update, s, own, other, self.visits[i, s, row, column], step, reward, future, q, new)
                 self.solve(i, s)
+                if self.update.follows(i):
+                    self.update.keep(0, self.policy[i, s])
                 self.fresh[i] = seats.outcome[i] != GOING_ON
 
     def solve(self, i: int, s: int) -> None:
@@ -198,6 +211,8 @@ class NashQ(Player):
             exploration=self.exploration,
             least_step=self.least_step,
             series=store.series(*[f"opening_value.{group.entry}"] * bool(group.offers[0].horizon)),
+            choice=store.trace("choice", EXPLORING),
+            update=store.trace("update", "state# action# other# visits# step reward future old new", "policy", most),
         )
 
     def views(self, kernel: NashQRule, group: Seating) -> list[View]:
@@ -214,3 +229,25 @@ class NashQ(Player):
             lines = {f"opening_value.{group.entry}": "Value"}
             views.append(Curves("Value of the start", lines, "Equilibrium payoff", rank=2))
         return views
+
+    def explain(self, kernel: NashQRule, group: Seating, traced: Traced) -> Explanation:
+        offer, notes = group.offers[traced.seat], traced["update"]
+        if notes:
+            yield Sentence(
+                f"In state {notes.state} it chose {offer.actions[notes.action]}, its rival chose "
+                f"{offer.others[notes.other]}, and it was paid {short(notes.reward)}."
+            )
+        yield Equation(
+            "The step is one over the visits, down to a least.",
+            r"`step:\eta` = \max(1 / `visits:n`, `least_step`)",
+            notes,
+        )
+        yield Equation(
+            "The pair of moves is worth the reward, and an equilibrium of the next state. So is its rival's Q.",
+            r"`new:Q(s, a, b)` \gets `old:Q` + `step:\eta` * "
+            r"(`reward:r` + `discount` * `future:\mathrm{Nash}(s')` - `old`)",
+            notes,
+        )
+        if notes:
+            yield by_action(offer.actions, notes.action, {"Chance in the new equilibrium": notes.policy})
+        yield exploring(traced["choice"], "plays its part in the equilibrium")

@@ -1,21 +1,25 @@
 """What Arthur's and Roth and Erev's players share: a propensity for each action, and a choice in proportion to it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, by_action, short
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Notes
 from workbench.core.vectors import copy
 from workbench.core.views import View
 from workbench.core.watching import Watch, chance_views, watch, watched_curves
 
 FLOOR = 1e-100
 """The least propensity. A player who has forgotten everything chooses evenly."""
+BEFORE, AFTER = range(2)
 
 
 @compiled
@@ -97,3 +101,27 @@ def make_propensities(store: Store, group: Seating, strength: float, unit: str) 
 def propensity_views(propensities: Propensities, group: Seating) -> list[View]:
     curves = watched_curves(group, "propensity", "Propensities", "Propensity", rank=1)
     return [curves, *chance_views(group, propensities.q)]
+
+
+def explain_chances(notes: Notes, actions: Sequence[str]) -> Explanation:
+    """`notes` hold the `action` played, and the propensities `before` and `after`."""
+    yield Equation(
+        "An action is chosen in proportion to its propensity.",
+        r"`chance:p_a` = \frac{`new:q_a`}{`total:\sum_b q_b`}",
+        notes and notes.also(total=notes.after.sum(), chance=notes.new / notes.after.sum()),
+    )
+    if notes:
+        columns = {"q before": notes.before, "q after": notes.after, "Chance": notes.after / notes.after.sum()}
+        yield by_action(actions, notes.action, columns)
+
+
+def explain_reinforcement(notes: Notes, actions: Sequence[str], aspires: bool = False) -> Explanation:
+    if notes:
+        yield Sentence(f"It played {actions[notes.action]}, and was paid {short(notes.payoff)}.")
+    gain = r"`payoff:\pi` - `level:A`" if aspires else r"`payoff:\pi` - `level:\pi_{\min}`"
+    clipped = notes and not aspires and notes.payoff < notes.level
+    yield Equation(
+        f"The reinforcement is the payoff, less {'the aspiration' if aspires else 'the lowest possible'}.",
+        rf"`reinforcement:R` = \max({gain}, 0)" if clipped else f"`reinforcement:R` = {gain}",
+        notes,
+    )

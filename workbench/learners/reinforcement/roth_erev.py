@@ -5,15 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import View
-from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters
+from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 from workbench.learners.reinforcement.propensities import (
+    AFTER,
+    BEFORE,
     FLOOR,
     Propensities,
+    explain_chances,
+    explain_reinforcement,
     make_propensities,
     propensity_views,
     strength_parameters,
@@ -35,6 +41,7 @@ class RothErevRule(NamedTuple):
     """ε/(N − 1)."""
     floor: float
     reinforcement: Array
+    trace: Trace
 
     def start(self) -> None:
         self.propensities.start()
@@ -47,8 +54,23 @@ class RothErevRule(NamedTuple):
         self.propensities.tell_chances(i, weights)
 
     def learn(self) -> None:
-        """q ← (1 − φ)q + (1 − ε)R for the action played, and (1 − φ)q + what is spread to it for another."""
+        q, seats = self.propensities.q, self.propensities.seats
+        i, level = self.trace.among(seats.paid), 0.0
+        if i != NOWHERE:
+            level = self.reference(i)
+            self.trace.keep(BEFORE, q[:, i])
         self.weigh_payoffs()
+        self.reinforce()
+        if i != NOWHERE:
+            note(self.trace, seats.action[i], seats.reward[i], self.reinforcement[i], level, self.reference(i))
+            self.trace.keep(AFTER, q[:, i])
+
+    def reference(self, i: int) -> float:
+        """The payoff from which the reinforcement counts."""
+        return self.aspiration.level(i) if self.aspires else self.propensities.lowest[i]
+
+    def reinforce(self) -> None:
+        """q ← (1 − φ)q + (1 − ε)R for the action played, and (1 − φ)q + what is spread to it for another."""
         q, seats, options = self.propensities.q, self.propensities.seats, self.propensities.options
         for a in range(q.shape[0]):
             for i in range(q.shape[1]):
@@ -143,7 +165,37 @@ class RothErev(Aspiring):
             other_share=self.experimentation / np.maximum(propensities.options - 1.0, 1),
             floor=self.floor if self.aspires() else FLOOR,
             reinforcement=propensities.scratch[0],
+            trace=store.trace(
+                "update", "action# payoff reinforcement level new_level", "before after", group.most_actions
+            ),
         )
 
     def views(self, kernel: RothErevRule, group: Seating) -> list[View]:
         return [*propensity_views(kernel.propensities, group), *[self.aspiration_view(group)] * self.aspires()]
+
+    def explain(self, kernel: RothErevRule, group: Seating, traced: Traced) -> Explanation:
+        actions, notes = group.offers[traced.seat].actions, traced["update"]
+        played = notes.get("action", 0)
+        notes, inside = notes.at(played, old="before", new="after"), 0 < played < len(actions) - 1
+        yield from explain_reinforcement(notes, actions, self.aspires())
+
+        def update(q: str, gain: str) -> str:
+            rule = f"(1 - `recency`) * `old:{q}` + {gain}"
+            return rf"`new:{q}` \gets " + (rf"\max({rule}, `floor:q_{{\min}}`)" if self.aspires() else rule)
+
+        gain = "(1 - `experimentation`) * `reinforcement:R`"
+        yield Equation("The action played forgets a little, and gains most of it.", update("q_a", gain), notes)
+        if len(actions) > 1:
+            other = played + 1 if played + 1 < len(actions) else played - 1
+            who = "Each of its n neighbours" if self.spread == "neighbours" else "Each of the n other actions"
+            what = "in proportion to itself" if self.spread == "nicolaisen" else "a share of the rest"
+            source = "`old`" if self.spread == "nicolaisen" else "`reinforcement:R`"
+            sharing = 1 + inside if self.spread == "neighbours" else len(actions) - 1
+            yield Equation(
+                f"{who}{f', here {actions[other]},' * bool(notes)} forgets too, and gains {what}.",
+                update("q_b", rf"\frac{{`experimentation` * {source}}}{{`sharing:n`}}"),
+                notes.at(other, old="before", new="after").also(sharing=sharing),
+            )
+        if self.aspires():
+            yield explain_habituation(notes)
+        yield from explain_chances(notes, actions)

@@ -6,12 +6,14 @@ import numpy as np
 
 from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats, mean_over_seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.views import Curves, View
-from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters
+from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 
 
 @compiled
@@ -28,6 +30,7 @@ class SatisficingRule(NamedTuple):
     """The highest payoff less the lowest."""
     restlessness: float
     series: Array
+    trace: Trace
 
     def start(self) -> None:
         self.aspiration.start()
@@ -42,11 +45,26 @@ class SatisficingRule(NamedTuple):
         """Switch to another action with chance k · shortfall / the range of payoffs, or 1 if that is more."""
         for i in range(len(self.habit)):
             if self.seats.paid[i]:
-                habit, shortfall = np.int64(self.seats.action[i]), self.aspiration.level(i) - self.seats.reward[i]
-                if uniform(self.streams, i) * self.spread[i] < self.restlessness * shortfall:
+                habit, level, payoff = np.int64(self.seats.action[i]), self.aspiration.level(i), self.seats.reward[i]
+                shortfall, draw = level - payoff, uniform(self.streams, i)
+                switches = draw * self.spread[i] < self.restlessness * shortfall
+                if switches:
                     habit = (habit + 1 + below(self.streams, i, self.options[i] - 1)) % self.options[i]
                 self.habit[i], self.searching[i] = habit, shortfall > 0
-                self.aspiration.habituate(i, self.seats.reward[i])
+                self.aspiration.habituate(i, payoff)
+                if self.trace.follows(i):
+                    played = self.seats.action[i]
+                    note(
+                        self.trace,
+                        played,
+                        payoff,
+                        draw,
+                        switches,
+                        habit,
+                        self.spread[i],
+                        level,
+                        self.aspiration.level(i),
+                    )
 
     def observe(self) -> None:
         self.aspiration.observe()
@@ -83,6 +101,7 @@ class Satisficing(Aspiring):
             spread=group.each(lambda offer: np.ptp(offer.bounds())),
             restlessness=self.restlessness,
             series=store.series(f"searching.{group.entry}")[0],
+            trace=store.trace("update", "action# payoff draw switches# habit# range level new_level"),
         )
 
     def views(self, kernel: SatisficingRule, group: Seating) -> list[View]:
@@ -91,3 +110,16 @@ class Satisficing(Aspiring):
             self.aspiration_view(group),
             Curves("Still searching", lines, "Share of players", (0, 1), note=note, rank=1),
         ]
+
+    def explain(self, kernel: SatisficingRule, group: Seating, traced: Traced) -> Explanation:
+        actions, notes = group.offers[traced.seat].actions, traced["update"]
+        if notes:
+            then = f"switches to {actions[notes.habit]}" if notes.switches else "keeps to it"
+            yield Sentence(f"It played {actions[notes.action]}, was paid {short(notes.payoff)}, and {then}.")
+        yield Equation(
+            "It switches to another action if a uniform draw falls below k times its shortfall.",
+            r"`draw:u` \lt `restlessness` * \frac{`level:A` - `payoff:\pi`}{`range:\pi_{\max} - \pi_{\min}`}",
+            notes,
+            holds=bool(notes.get("switches")),
+        )
+        yield explain_habituation(notes)

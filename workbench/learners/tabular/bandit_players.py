@@ -4,14 +4,18 @@ import numpy as np
 
 from workbench.core.compiling import Array, Kernel
 from workbench.core.estimates import Estimates, Reading
+from workbench.core.explaining import Equation, Explanation, Traced, by_action
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Flag, Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
+from workbench.core.traces import Notes, Trace
 from workbench.core.views import View
+from workbench.learners.equations import EXPLORING, exploring
 from workbench.learners.tabular.bandit_rules import Estimator, Greedy, Logit, Posterior, UpperBound
 from workbench.learners.tabular.bins import offers_of
+from workbench.learners.tabular.explanations import explain_estimate
 from workbench.learners.tabular.table_views import table_view
 
 
@@ -39,6 +43,7 @@ class BanditPlayer(Player):
             options=group.each(lambda offer: len(offer.actions), np.uint32),
             initial=group.each(self.first_estimate),
             step_size=self.values.get("step_size", 0.0),
+            trace=store.trace("update", "action# reward step old new"),
         )
         shape = max(group.offers[0].states, 1), kernel.options[0]
         values = np.broadcast_to(kernel.estimate[0, : shape[1]], shape)
@@ -50,6 +55,22 @@ class BanditPlayer(Player):
 
     def views(self, kernel: Estimator, group: Seating) -> list[View]:
         return [table_view(kernel.estimate[:1, : kernel.options[0]], group.offers[0].actions)]
+
+    def explain(self, kernel: Estimator, group: Seating, traced: Traced) -> Explanation:
+        offer, choice = group.offers[traced.seat], traced["choice"]
+        yield from explain_estimate(traced["update"], offer.actions, kernel.step_size > 0)
+        if "action" in choice:
+            choice = choice.at(choice.action, estimate="estimates", pulls="counts", score="scores")
+        yield from self.explain_choice(choice, offer)
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        raise NotImplementedError
+
+
+def _scoring(store: Store, group: Seating) -> tuple[Array, Trace]:
+    """Room for a score for each action, and the trace of a choice by them."""
+    trace = store.trace("choice", "action#", "estimates counts scores", group.most_actions)
+    return store.scratch((group.most_actions,)), trace
 
 
 def _step_size(default: float) -> Number:
@@ -72,7 +93,10 @@ class EpsilonGreedy(BanditPlayer):
     step_size = _step_size(0)
 
     def chooser(self, store: Store, group: Seating) -> Greedy:
-        return Greedy(self.exploration)
+        return Greedy(self.exploration, store.trace("choice", EXPLORING))
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        yield exploring(notes, "takes the action of highest Q")
 
 
 class Optimist(BanditPlayer):
@@ -100,7 +124,10 @@ class Optimist(BanditPlayer):
     step_size = _step_size(0.1)
 
     def chooser(self, store: Store, group: Seating) -> Greedy:
-        return Greedy(0.0)
+        return Greedy(0.0, store.trace("choice", EXPLORING))
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        yield Equation("It always takes the action that looks best.", r"a = \arg\max_b Q(b)")
 
     def first_estimate(self, offer: Offer) -> float:
         return offer.payoffs[1] if self.from_highest and offer.payoffs else self.initial_value
@@ -125,7 +152,20 @@ class Softmax(BanditPlayer):
     step_size = _step_size(0)
 
     def chooser(self, store: Store, group: Seating) -> Logit:
-        return Logit(self.temperature, store.scratch((group.most_actions,)))
+        return Logit(self.temperature, *_scoring(store, group))
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        if notes:
+            total, highest = notes.scores.sum(), notes.estimates[: len(offer.actions)].max()
+            notes = notes.also(total=total, highest=highest, chance=notes.score / total)
+        yield Equation(
+            "It chose by these weights, which fall with the distance from the best estimate,",
+            r"`score:w_a` = \exp(\frac{`estimate:Q(a)` - `highest:\max_b Q(b)`}{`temperature`})",
+            notes,
+        )
+        yield Equation("and in proportion to them.", r"`chance:p_a` = \frac{`score:w_a`}{`total:\sum_b w_b`}", notes)
+        if notes:
+            yield by_action(offer.actions, notes.action, {"Q": notes.estimates, "Chance": notes.scores / notes.total})
 
 
 class UpperConfidenceBound(BanditPlayer):
@@ -142,7 +182,16 @@ class UpperConfidenceBound(BanditPlayer):
     )
 
     def chooser(self, store: Store, group: Seating) -> UpperBound:
-        return UpperBound(self.confidence, store.scratch((group.most_actions,)))
+        return UpperBound(self.confidence, *_scoring(store, group))
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        yield Equation(
+            "It chose the highest bound. An action that has not been tried comes first.",
+            r"`score:U(a)` = `estimate:Q(a)` + `confidence` * \sqrt{\frac{\ln(`total:t`)}{`pulls:n`}}",
+            notes.also(total=notes.counts.sum()) if notes.get("pulls") else {},
+        )
+        if notes:
+            yield by_action(offer.actions, notes.action, {"Q": notes.estimates, "n": notes.counts, "U": notes.scores})
 
     def doubt(self, kernel: Estimator) -> Reading:
         return lambda: np.array([[kernel.chooser.bonus(n, kernel.pulls[0].sum()) for n in kernel.pulls[0]]])
@@ -169,7 +218,17 @@ class Thompson(BanditPlayer):
     )
 
     def chooser(self, store: Store, group: Seating) -> Posterior:
-        return Posterior(group.each(_pays_chances, np.bool_), self.noise, store.scratch((group.most_actions,)))
+        return Posterior(group.each(_pays_chances, np.bool_), self.noise, *_scoring(store, group))
+
+    def explain_choice(self, notes: Notes, offer: Offer) -> Explanation:
+        if _pays_chances(offer):
+            belief = r"\mathrm{Beta}(1 + `pulls:n` * `estimate:Q(a)`, 1 + `pulls` * (1 - `estimate`))"
+        else:
+            belief = r"\mathrm{Normal}(`estimate:Q(a)`, `noise`^2 / `pulls:n`)"
+        caption = "It drew once from its belief about each action, and chose the highest draw."
+        yield Equation(caption, rf"\theta_a \sim {belief}", notes if _pays_chances(offer) or notes.get("pulls") else {})
+        if notes:
+            yield by_action(offer.actions, notes.action, {"Q": notes.estimates, "n": notes.counts, "θ": notes.scores})
 
     def doubt(self, kernel: Estimator) -> Reading:
         """Two standard deviations of each belief."""

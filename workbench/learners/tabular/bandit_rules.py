@@ -7,6 +7,7 @@ from workbench.core.chance import below, best, highest, normal, pick, uniform
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.greedy import greedy_chances
 from workbench.core.seats import Seats
+from workbench.core.traces import Trace, note
 
 
 @compiled
@@ -22,6 +23,7 @@ class Estimator(NamedTuple):
     options: Array
     initial: Array
     step_size: float
+    trace: Trace
 
     def start(self) -> None:
         for i in range(len(self.estimate)):
@@ -44,18 +46,35 @@ class Estimator(NamedTuple):
                 a = self.seats.action[i]
                 self.pulls[i, a] += 1
                 step = self.step_size if self.step_size else 1 / self.pulls[i, a]
-                self.estimate[i, a] += step * (self.seats.reward[i] - self.estimate[i, a])
+                q, reward = self.estimate[i, a], self.seats.reward[i]
+                self.estimate[i, a] = q + step * (reward - q)
+                if self.trace.follows(i):
+                    note(self.trace, a, reward, step, q, self.estimate[i, a])
+
+
+@compiled
+def noted(chosen: int, trace: Trace, i: int, estimates: Array, pulls: Array, scores: Array) -> int:
+    """A choice, once the numbers behind it are in the trace."""
+    if trace.follows(i):
+        note(trace, chosen)
+        trace.keep(0, estimates)
+        trace.keep(1, pulls)
+        trace.keep(2, scores)
+    return chosen
 
 
 @compiled
 class Greedy(NamedTuple):
     exploration: float
+    trace: Trace
 
     def choose(self, estimates: Array, pulls: Array, streams: Array, i: int) -> int:
         """At random with chance ε, and else the highest estimate."""
-        if uniform(streams, i) < self.exploration:
-            return below(streams, i, len(estimates))
-        return best(estimates, streams, i)
+        draw = uniform(streams, i)
+        explores = draw < self.exploration
+        if self.trace.follows(i):
+            note(self.trace, draw, self.exploration, explores)
+        return below(streams, i, len(estimates)) if explores else best(estimates, streams, i)
 
     def weigh_actions(self, estimates: Array, weights: Array) -> None:
         greedy_chances(estimates, self.exploration, weights, False)
@@ -65,13 +84,14 @@ class Greedy(NamedTuple):
 class Logit(NamedTuple):
     temperature: float
     weights: Array
+    trace: Trace
 
     def choose(self, estimates: Array, pulls: Array, streams: Array, i: int) -> int:
         weights, total = self.weights[: len(estimates)], 0.0
         self.weigh_actions(estimates, weights)
         for a in range(len(weights)):
             total += weights[a]
-        return pick(weights, total * uniform(streams, i))
+        return noted(pick(weights, total * uniform(streams, i)), self.trace, i, estimates, pulls, weights)
 
     def weigh_actions(self, estimates: Array, weights: Array) -> None:
         """In proportion to exp(Q/τ). The highest estimate is taken off first, so that nothing overflows."""
@@ -84,6 +104,7 @@ class Logit(NamedTuple):
 class UpperBound(NamedTuple):
     confidence: float
     bounds: Array
+    trace: Trace
 
     def bonus(self, pulls: float, total: float) -> float:
         """c √(ln t / n), and infinite for an action that has not been tried."""
@@ -95,7 +116,7 @@ class UpperBound(NamedTuple):
             total += pulls[a]
         for a in range(len(bounds)):
             bounds[a] = estimates[a] + self.bonus(pulls[a], total)
-        return best(bounds, streams, i)
+        return noted(best(bounds, streams, i), self.trace, i, estimates, pulls, bounds)
 
 
 @compiled
@@ -121,6 +142,7 @@ class Posterior(NamedTuple):
     """For each place, whether payoffs lie from 0 to 1."""
     noise: float
     draws: Array
+    trace: Trace
 
     def choose(self, estimates: Array, pulls: Array, streams: Array, i: int) -> int:
         """The best of one draw from the belief about each action: Beta(1 + wins, 1 + losses), or N(Q, σ²/n)."""
@@ -133,4 +155,4 @@ class Posterior(NamedTuple):
                 draws[a] = estimates[a] + self.noise / math.sqrt(pulls[a]) * normal(streams, i)
             else:
                 draws[a] = math.inf
-        return best(draws, streams, i)
+        return noted(best(draws, streams, i), self.trace, i, estimates, pulls, draws)

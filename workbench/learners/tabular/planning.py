@@ -12,11 +12,14 @@ from workbench.core.chance import highest, pick, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import located
 from workbench.core.estimates import Estimates
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.transitions import Planner, Transitions, check_discount
 from workbench.core.views import Curves, View
+from workbench.learners.tabular.explanations import explain_sweep
 
 MOST_RECORDED = 32
 """In a world of up to this many states, the value of each is a series."""
@@ -44,6 +47,7 @@ class Sweeps(NamedTuple):
     patience: int
     tolerance: float
     series: Array
+    trace: Trace
 
     def start(self) -> None:
         states, actions = self.q.shape[1], self.q.shape[2]
@@ -76,27 +80,39 @@ class Sweeps(NamedTuple):
             for a in range(len(q)):
                 policy[a] = 1 / max(ties, 1) if q[a] >= enough else 0.0
 
-    def evaluate(self, i: int) -> None:
-        """V(s) ← Σ π(a | s) Q(s, a). Just after an improvement, that is max Q(s, ·)."""
-        change = 0.0
+    def evaluate(self, i: int) -> int:
+        """V(s) ← Σ π(a | s) Q(s, a). Just after an improvement, that is max Q(s, ·).
+
+        Returns the state whose value changed most.
+        """
+        change, most_changed = 0.0, self.model.first
         for s in range(self.q.shape[1]):
             if self.model.counted[s]:
                 value = 0.0
                 for a in range(self.q.shape[2]):
                     value += self.policy[i, s, a] * self.q[i, s, a]
+                most_changed = s if abs(value - self.value[i, s]) > change else most_changed
                 change = max(change, abs(value - self.value[i, s]))
                 self.value[i, s] = value
         self.change[i] = change
+        return most_changed
 
     def act(self) -> None:
         for i in range(len(self.value)):
+            if self.trace.follows(i):
+                self.trace.keep(0, self.value[i])
             self.look_ahead(i)
             self.evaluated[i] += 1
-            settled = self.evaluated[i] > 1 and self.change[i] <= self.tolerance
+            compared, change = self.evaluated[i] > 1, self.change[i]
+            settled = compared and change <= self.tolerance
             if self.improves and (settled or self.evaluated[i] >= self.patience):
                 self.improve(i)
                 self.evaluated[i] = 0
-            self.evaluate(i)
+            s = self.evaluate(i)
+            if self.trace.follows(i):
+                note(self.trace, s, self.value[i, s], change, compared, settled, self.evaluated[i] == 0)
+                self.trace.keep(1, self.q[i, s])
+                self.trace.keep(2, self.policy[i, s])
             self.seats.action[i] = pick(self.policy[i, self.seats.state[i]], uniform(self.streams, i))
 
     def learn(self) -> None:
@@ -142,6 +158,9 @@ class DynamicProgramming(Planner):
             self.initial_value,
             *self.schedule(),
             series=store.series("change", "value.start", *each),
+            trace=store.trace(
+                "sweep", "state# new change compared# settled# improved#", "before q policy", max(states, actions)
+            ),
         )
 
     def views(self, kernel: Sweeps, group: Seating) -> list[View]:
@@ -150,6 +169,10 @@ class DynamicProgramming(Planner):
             Curves("Value of the start", {"value.start": "Start"}, "Value", rank=1),
             Curves("Largest change", {"change": "Change"}, "Change", log=True, note=note, rank=1),
         ]
+
+    def explain(self, kernel: Sweeps, group: Seating, traced: Traced) -> Explanation:
+        improving = "settled" if "tolerance" in self.values else "always" if kernel.improves else "never"
+        return explain_sweep(traced["sweep"], kernel.model, group.offers[0].actions, improving)
 
 
 class PolicyEvaluation(DynamicProgramming):

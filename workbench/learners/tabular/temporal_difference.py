@@ -1,7 +1,7 @@
 """Q-learning (Watkins 1989) and SARSA (Rummery and Niranjan 1994). They differ in the value of the next state."""
 
 import math
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -9,25 +9,23 @@ from workbench.core.chance import below, best, highest, uniform
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.errors import InputError, located
 from workbench.core.estimates import Estimates
+from workbench.core.explaining import Explanation, Traced
 from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.seats import ENDED, GOING_ON, Seating, Seats
 from workbench.core.store import Store
+from workbench.core.traces import Trace, note
 from workbench.core.transitions import check_discount
 from workbench.core.vectors import fill
 from workbench.core.views import View
+from workbench.learners.equations import EXPLORING
 from workbench.learners.tabular.bins import ROWS, count_rows, make_rows, offers_of
+from workbench.learners.tabular.explanations import explain_difference
 from workbench.learners.tabular.table_views import table_views
 
 NO_PLAN = -1
-
-
-@compiled
-def updated(q: float, reward: float, future: float, step: float, discount: float) -> float:
-    """Q(s, a) ← Q(s, a) + α (r + γ · future − Q(s, a))."""
-    return q + step * (reward + discount * future - q)
 
 
 @compiled
@@ -84,6 +82,8 @@ class TemporalDifference(NamedTuple):
     exploration: float
     fade: float
     ties_low: bool
+    choice: Trace
+    update: Trace
 
     def start(self) -> None:
         self.outlook.start()
@@ -98,7 +98,11 @@ class TemporalDifference(NamedTuple):
     def choose(self, i: int, s: int) -> int:
         """ε-greedy: at random with chance ε, and else the action of highest value."""
         values = self.q[i, s, : self.options[i]]
-        if uniform(self.streams, i) < self.exploration * self.fading[i]:
+        draw, epsilon = uniform(self.streams, i), self.exploration * self.fading[i]
+        explores = draw < epsilon
+        if self.choice.follows(i):
+            note(self.choice, draw, epsilon, explores)
+        if explores:
             return below(self.streams, i, len(values))
         if self.ties_low:
             first = 0
@@ -119,15 +123,20 @@ class TemporalDifference(NamedTuple):
         greedy_chances(values, exploring, weights, self.ties_low)
 
     def learn(self) -> None:
+        """Q(s, a) ← Q(s, a) + α (r + γ · future − Q(s, a))."""
         for i in range(len(self.q)):
             if self.seats.paid[i]:
                 s, a, step = self.state[i], self.seats.action[i], self.step_size
                 if self.visits.size:
                     self.visits[i, s, a] += 1
                     step = 1 / max(self.visits[i, s, a], 1.0)
-                ended = self.seats.outcome[i] == ENDED
-                future = 0.0 if ended else self.outlook.future(self, i, self.rows.row(self.seats, i))
-                self.q[i, s, a] = updated(self.q[i, s, a], self.seats.reward[i], future, step, self.discount)
+                ended, after = self.seats.outcome[i] == ENDED, self.rows.row(self.seats, i)
+                future = 0.0 if ended else self.outlook.future(self, i, after)
+                q, reward = self.q[i, s, a], self.seats.reward[i]
+                error = reward + self.discount * future - q
+                self.q[i, s, a] = q + step * error
+                if self.update.follows(i):
+                    note(self.update, s, a, reward, after, ended, future, error, step, q, self.q[i, s, a])
 
     def act_greedily(self, seats: Seats) -> None:
         seats.action[0] = np.argmax(self.q[0, self.rows.row(seats, 0), : self.options[0]])
@@ -135,6 +144,8 @@ class TemporalDifference(NamedTuple):
 
 class ActionValueLearner(Player):
     needs = (CHOICE, ROWS)
+    future: ClassVar[str]
+    """What the next state is worth, in LaTeX."""
 
     step_size = Number(
         0.1,
@@ -214,6 +225,8 @@ class ActionValueLearner(Player):
             exploration=self.exploration,
             fade=math.exp(-self.exploration_decay),
             ties_low=self.ties == "lowest",
+            choice=store.trace("choice", EXPLORING),
+            update=store.trace("update", "state# action# reward next_state# ended# future error step old new"),
         )
 
     def _initial(self, offer: Offer, columns: int) -> Array:
@@ -232,6 +245,10 @@ class ActionValueLearner(Player):
         table = kernel.q[0, : count_rows(offer, self.bins), : kernel.options[0]]
         return table_views(table, offer, kernel.rows)
 
+    def explain(self, kernel: TemporalDifference, group: Seating, traced: Traced) -> Explanation:
+        actions, constant = group.offers[traced.seat].actions, self.step_rule == "constant"
+        return explain_difference(traced, actions, self.future, constant, self.exploration_decay > 0)
+
 
 class QLearning(ActionValueLearner):
     """Learns what each action is worth in each state, if it acts as well as it can from then on.
@@ -241,6 +258,7 @@ class QLearning(ActionValueLearner):
 
     id = "q-learning"
     title = "Q-learning"
+    future = r"\max_b Q(s', b)"
     tells_chances = True
 
     def outlook(self, store: Store, options: Array) -> OffPolicy:
@@ -255,6 +273,7 @@ class Sarsa(ActionValueLearner):
 
     id = "sarsa"
     title = "SARSA"
+    future = "Q(s', a')"
 
     def outlook(self, store: Store, options: Array) -> OnPolicy:
         return OnPolicy(store.array("plan", np.uint32, below=options), store.array("planned_for", np.int64))
