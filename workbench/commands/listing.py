@@ -5,14 +5,14 @@ from typing import Any
 
 from workbench.commands.options import AsJson
 from workbench.commands.terminal import print_table
-from workbench.core import catalogue
+from workbench.core import catalogue, plugins
 from workbench.core.models import Model
 from workbench.engine.pairing import fits
 from workbench.files import gallery
 
 
 def list_all(as_json: AsJson = False) -> None:
-    """List the learners, the environments and the gallery."""
+    """List the learners, the environments, the gallery and the plug-ins."""
     demos = {name: gallery.demo(name) for name in gallery.ids()}
     listing: dict[str, dict[str, Any]] = {
         "learners": {name: _described(model) | {"fits": fits(model)} for name, model in catalogue.learners().items()},
@@ -22,14 +22,22 @@ def list_all(as_json: AsJson = False) -> None:
             for name, demo in demos.items()
         },
     }
+    loaded = [
+        {"location": each.location, "models": [model.id for model in each.models], "problems": each.problems}
+        for each in catalogue.loaded()
+    ]
     if as_json:
-        print(json.dumps(listing))
+        print(json.dumps(listing | {"plugins": loaded, "plugin_folder": str(plugins.folder())}))
         return
     for heading, entries in listing.items():
         print_table([heading.capitalize(), ""], [[name, entry["title"]] for name, entry in entries.items()])
         print()
+    print(f"Plug-ins (their folder is {plugins.folder()})")
+    for each in catalogue.loaded():
+        print(f"{each.location}: {', '.join(model.id for model in each.models) or 'no models'}")
+        print(*(f"  failed: {problem}\n" for problem in each.problems), sep="", end="")
 
 
 def _described(model: type[Model]) -> dict[str, Any]:
     parameters = {name: parameter.describe() for name, parameter in model.parameters().items()}
-    return {"title": model.title, "about": model.summary(), "parameters": parameters}
+    return {"title": model.title, "about": model.summary(), "parameters": parameters, "from": catalogue.source(model)}

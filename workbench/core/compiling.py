@@ -34,12 +34,12 @@ MARKS: dict[Callable[..., Any], Mark] = {}
 def compiled(target: Marked) -> Marked:
     """Let compiled code call a function, or the methods of a named tuple.
 
-    A named tuple that has no `start` or `observe` method gets one that does nothing.
+    A named tuple that has no `start`, `observe` or `settle` method gets one that does nothing.
     """
     if not inspect.isclass(target):
         MARKS.setdefault(target, Mark(target))
         return target
-    for name in ("start", "observe"):
+    for name in ("start", "observe", "settle"):
         if not hasattr(target, name):
             setattr(target, name, _nothing)
     for name, method in vars(target).items():

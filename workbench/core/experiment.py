@@ -8,6 +8,7 @@ import pydantic
 from pydantic import ConfigDict, Field
 
 from workbench.core import catalogue
+from workbench.core.absence import Absence
 from workbench.core.errors import InputError, located, quoted, unknown
 from workbench.core.expected import Expected
 from workbench.core.fit_plan import FitPlan
@@ -71,6 +72,7 @@ class Experiment(Record):
     edits: list[Edit] = Field([], max_length=MOST_EDITS)
     fit: FitPlan | None = None
     expected: Expected | None = None
+    _absence: Absence | None = None
 
     @pydantic.field_validator("variants")
     @classmethod
@@ -79,15 +81,27 @@ class Experiment(Record):
             raise InputError("two variants have the same name")
         return variants
 
+    @property
+    def absence(self) -> Absence | None:
+        """Set where it comes from a project whose plug-ins are missing. It can then be shown, but not run."""
+        return self._absence
+
+    def with_absence(self, absence: Absence | None) -> "Experiment":
+        if absence is self._absence:
+            return self
+        copy = self.model_copy()
+        copy._absence = absence
+        return copy
+
     def make_environment(self) -> Environment:
         with located("environment"):
-            return _declared("environment", self.environment.type)(**self.environment.given)
+            return _declared("environment", self.environment.type, self.absence)(**self.environment.given)
 
     def make_learners(self) -> list[Learner]:
         learners = []
         for number, entry in enumerate(self.learners):
             with located(f"learners.{number}"):
-                learners.append(_declared("learner", entry.type)(**entry.given))
+                learners.append(_declared("learner", entry.type, self.absence)(**entry.given))
         return learners
 
     def make_stand_ins(self) -> list[Learner]:
@@ -126,10 +140,10 @@ class Experiment(Record):
         data = self.plain()
         for path, value in flattened(values).items():
             with located(path):
-                _put(data, path, deepcopy(value))
+                _put(data, path, deepcopy(value), self.absence)
             if path in ("environment", "learners") or path.rpartition(".")[0] == "learners":
                 data = Experiment.read(data).plain()  # Later paths may lead into it.
-        return Experiment.read(data)
+        return Experiment.read(data).with_absence(self.absence)
 
     def changed_in(self, name: str, values: Mapping[str, Any]) -> "Experiment":
         """Change values as seen from one variant: in it alone if it sets them itself, else for all that do not."""
@@ -157,6 +171,8 @@ class Experiment(Record):
 
     def spelled_out(self) -> "Experiment":
         """A copy that gives every parameter, and so does not lean on defaults or presets."""
+        if self.absence:
+            return self
         data = self.plain()
         for settings, model in zip([data["environment"], *data["learners"]], self.models().values(), strict=True):
             settings.update(model.values)
@@ -196,34 +212,38 @@ def broadest_first(values: Mapping[str, Any]) -> dict[str, Any]:
     return {path: flat[path] for path in sorted(flat, key=rank)}
 
 
-def _declared(kind: str, name: Any) -> Any:
+def _declared(kind: str, name: Any, absence: Absence | None) -> Any:
+    if absence:
+        return absence.model(kind, str(name))
     known = catalogue.environments() if kind == "environment" else catalogue.learners() | catalogue.guests()
     if not isinstance(name, str) or name.strip().lower() not in known:
-        raise unknown(kind, name, known)
+        failed = [problem for plugin in catalogue.loaded() for problem in plugin.problems]
+        error = unknown(kind, name, known)
+        raise InputError(f"{error} (A plug-in failed to load: {failed[0]})") if failed else error
     return known[name.strip().lower()]
 
 
-def _put(data: dict[str, Any], path: str, value: Any) -> None:
+def _put(data: dict[str, Any], path: str, value: Any, absence: Absence | None) -> None:
     match path.split("."):
         case [name] if name in (*RUN_SETTINGS, "environment", "learners"):
             data[name] = value
         case ["environment", name]:
-            _put_parameter(data["environment"], "environment", name, value)
+            _put_parameter(data["environment"], "environment", name, value, absence)
         case ["learners", number, *rest] if len(rest) < 2:
             if number not in map(str, range(len(data["learners"]))):
                 raise InputError(f"the learners are numbered from 0 to {len(data['learners']) - 1}")
             if rest:
-                _put_parameter(data["learners"][int(number)], "learner", rest[0], value)
+                _put_parameter(data["learners"][int(number)], "learner", rest[0], value, absence)
             else:
                 data["learners"][int(number)] = value
         case _:
             raise InputError("is no path; write one such as environment.noise or learners.0.recency")
 
 
-def _put_parameter(settings: dict[str, Any], kind: str, name: str, value: Any) -> None:
-    model = _declared(kind, settings["type"])
+def _put_parameter(settings: dict[str, Any], kind: str, name: str, value: Any, absence: Absence | None) -> None:
+    model = _declared(kind, settings["type"], absence)
     if name == "type":
-        heirs = _declared(kind, value).parameters()
+        heirs = _declared(kind, value, absence).parameters()
         outdated = {key for key in model.parameters().keys() & settings if not _takes(heirs.get(key), settings[key])}
     elif name == "preset" and model.presets and value is not None:
         outdated = set(model.presets[model.parameters()[name].check(value)])

@@ -1,60 +1,21 @@
 """A batch of replicates: their state, and the loop that advances them together."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.admission import visitors
+from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.store import Sheet, Slot, Store
-from workbench.core.vectors import copy
-from workbench.engine.compiler import ready_to_run
+from workbench.engine.compiler import machine_code, ready_to_run
+from workbench.engine.driver import Driver, Piece, drive, pieces
+from workbench.engine.hosting import Host
 from workbench.engine.pairing import assemble
 
 State = Mapping[str, Array]
 """Arrays by name, each with the replicates on its first axis."""
-
-
-@compiled
-class Driver(NamedTuple):
-    loop: Kernel
-    parts: int
-    sheet: Array
-    single: Array
-    column: int
-    """The batch's first replicate."""
-
-    def record(self, step: int, rows: Array, watched: Array) -> None:
-        series, replicates = self.sheet.shape
-        if replicates == 1:
-            for k in range(series):
-                rows[step, k, self.column] = self.sheet[k, 0]
-        else:
-            for k in range(series):
-                copy(self.sheet[k], rows[step, k, self.column :])
-        if self.column == 0:
-            for k in range(len(self.single)):
-                watched[step, k, 0] = self.single[k, 0]
-
-
-def drive(driver: Driver, part: int, work: int, rows: Array, watched: Array) -> None:
-    """Do `work` parts from `part` on, and copy each finished step's series to `rows` and `watched`, if given.
-
-    A `part` of −1 starts the loop first.
-    """
-    if part < 0:
-        driver.loop.start()
-        part = 0
-    step = 0
-    for _ in range(work):
-        driver.loop.work(part)
-        part += 1
-        if part == driver.parts:
-            if step < len(rows):
-                driver.record(step, rows, watched)
-            part, step = 0, step + 1
 
 
 class Batch:
@@ -67,12 +28,36 @@ class Batch:
         """Take up an experiment's values, keeping the state."""
         store = Store(experiment.seed, self.replicates, self.slots, Sheet(len(self.replicates)))
         store.first_replicate = experiment.first_replicate
-        self.loop = assemble(store, experiment)
-        self.store = store
+        with visitors() as built:
+            self.loop = assemble(store, experiment)
+        self.store, self.absence = store, experiment.absence
         self.driver = Driver(
             self.loop.kernel, self.loop.parts, store.sheet.cells, store.single.cells, self.replicates.start
         )
+        self.host = Host(self.driver, built, self.slots) if built else None
+        """What plays it, if it has plug-ins."""
         self._packed = b""
+
+    def pieces(self) -> list[Piece]:
+        """The machine code that it needs."""
+        return [] if self.absence else self.host.pieces() if self.host else pieces(self.driver)
+
+    def load(self, compiled: bool) -> Callable[..., None]:
+        """A function like `drive`, which takes any batch of this experiment in place of a driver."""
+        if absence := self.absence:
+
+            def refuse(*_: object) -> None:
+                raise InputError(absence.reason)
+
+            return refuse
+        if self.host:
+            if compiled:
+                self.host.load()
+            return lambda batch, *work: batch.host.play(compiled, *work)
+        if not compiled:
+            return np.errstate(all="ignore")(lambda batch, *work: drive(batch.driver, *work))
+        code, *_ = (machine_code(*piece) for piece in self.pieces())
+        return lambda batch, *work: code(batch.packed(), *work)
 
     def packed(self) -> bytes:
         """The driver as machine code takes it."""

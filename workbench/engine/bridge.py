@@ -16,6 +16,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, type_callable
 from numba.np import linalg
 
+from workbench.core.blame import is_foreign
 from workbench.core.compiling import MARKS
 from workbench.core.vectors import product
 from workbench.engine.kernel_type import KernelType
@@ -24,6 +25,16 @@ from workbench.engine.kernel_type import KernelType
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 _taught: set[Callable[..., Any]] = set()
+_checking = [False]
+"""For each fragment that is being compiled, one inside another, whether it checks bounds."""
+failures: list[tuple[Callable[..., Any], Exception]] = []
+"""The plug-ins' functions that would not compile, the innermost first."""
+
+
+def forget() -> None:
+    """Fragments hold the values of globals, which a script may since have changed."""
+    _compiled_fragment.cache_clear()
+    failures.clear()
 
 
 def teach_marks() -> None:
@@ -42,11 +53,24 @@ class _Fragment(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-@cache
 def _fragment(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """A plug-in's code checks bounds, and so does all that it calls."""
+    _checking.append(_checking[-1] or is_foreign(function))
+    try:
+        return _compiled_fragment(function, arguments, _checking[-1])
+    except Exception as error:
+        if is_foreign(function):
+            failures.append((function, error))
+        raise
+    finally:
+        _checking.pop()
+
+
+@cache
+def _compiled_fragment(function: Callable[..., Any], arguments: tuple[Any, ...], checked: bool) -> Any:
     mark, flags = MARKS[function], compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
-    flags.nrt, flags.error_model = False, "numpy"
+    flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", checked
     # Never `nnan` or `ninf`: they would hide a diverged run.
     flags.fastmath = FastMathOptions({"contract", "reassoc", "nsz"} if mark.fused else False)
     typing, target = cpu_target.typing_context, cpu_target.target_context

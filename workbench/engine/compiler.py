@@ -8,6 +8,7 @@ import ast
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -20,13 +21,19 @@ from typing import Any
 
 import platformdirs
 
+from workbench.core.blame import is_foreign, place
 from workbench.core.compiling import Kernel
 from workbench.engine.linking import linked_in, perform
 from workbench.engine.packing import Block, layout, pack
 
 KEPT_FOLDERS = 400
+REFUSAL = "refused.txt"
 _loaded: dict[str, Any] = {}
 _lock = threading.Lock()
+
+
+class Refused(Exception):
+    """numba cannot compile a plug-in. The message says where and why."""
 
 
 def cache_root() -> Path:
@@ -36,7 +43,13 @@ def cache_root() -> Path:
 def is_ready(function: Callable[..., Any], *args: Any) -> bool:
     """Whether `machine_code` can load the code and need not compile it."""
     key = _key(function, args)
-    return key in _loaded or any((cache_root() / key).glob("*/*.nbc"))
+    return key in _loaded or any((cache_root() / key).glob("*/*.nbc")) or (cache_root() / key / REFUSAL).exists()
+
+
+def is_refused(function: Callable[..., Any], *args: Any) -> bool:
+    """Whether `machine_code` is already known to raise Refused."""
+    key = _key(function, args)
+    return isinstance(_loaded.get(key), str) or (cache_root() / key / REFUSAL).exists()
 
 
 def machine_code(function: Callable[..., Any], *args: Any) -> Callable[..., Any]:
@@ -60,7 +73,11 @@ def _result(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     key = _key(function, args)
     with _lock:
         if key not in _loaded:
-            _loaded[key] = _compile(function, args, cache_root() / key)
+            plugged = [block.owner for block in Block(tuple, tuple(map(layout, args))).blocks() if block.fingerprint]
+            folder = cache_root() / key
+            _loaded[key] = _try(function, args, folder, plugged) if plugged else _compile(function, args, folder)
+    if isinstance(_loaded[key], str):
+        raise Refused(_loaded[key])
     return _loaded[key]
 
 
@@ -76,7 +93,39 @@ def load_numba() -> None:
     numba.core.registry.cpu_target.target_context.refresh()
 
 
-def _compile(function: Callable[..., Any], args: tuple[Any, ...], folder: Path) -> Any:
+def _try(function: Callable[..., Any], args: tuple[Any, ...], folder: Path, plugged: list[type]) -> Any:
+    """Machine code that has plug-ins' kernels in it, or else why there is none, which is cached too."""
+    with contextlib.suppress(OSError):
+        return (folder / REFUSAL).read_text(encoding="utf-8", errors="replace")
+    from workbench.engine import bridge
+
+    bridge.forget()
+    # The cache's index must find each class again by its name.
+    lasting = all(
+        each.__module__ != "__main__" and getattr(sys.modules.get(each.__module__), each.__qualname__, None) is each
+        for each in plugged
+    )
+    try:
+        return _compile(function, args, folder if lasting else None)
+    except Exception as error:
+        reason = _reason(*next(iter(bridge.failures), (function, error)))
+    if lasting:
+        with contextlib.suppress(OSError):
+            (folder / REFUSAL).write_text(reason, encoding="utf-8")
+    return reason
+
+
+def _reason(function: Callable[..., Any], error: Exception) -> str:
+    """The place and the gist of one of numba's long messages."""
+    lines = [line.strip() for line in re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()]
+    gist = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+    gist = "compiled code cannot make arrays or lists" if "NRT required" in str(error) else gist
+    code, spot = function.__code__, getattr(error, "loc", None)
+    line = spot.line if spot and spot.filename == code.co_filename else code.co_firstlineno
+    return f"{place(code.co_filename, line)}: " * is_foreign(function) + gist[:200].rstrip(".:")
+
+
+def _compile(function: Callable[..., Any], args: tuple[Any, ...], folder: Path | None) -> Any:
     load_numba()
     import numba
 
@@ -95,7 +144,7 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...], folder: Path) 
         dispatcher.compile(signature)
         return dispatcher.overloads[signature]
 
-    if not _claim(folder):
+    if not folder or not _claim(folder):
         return build(cached=False)
     try:
         return build(cached=True)

@@ -7,7 +7,6 @@ from workbench.core.errors import InputError, located
 from workbench.core.experiment import Experiment
 from workbench.core.store import check_size
 from workbench.engine.batch import Batch
-from workbench.engine.linking import linked_in
 from workbench.engine.packing import layout
 
 
@@ -18,12 +17,14 @@ class NeedsRestart(InputError):
 def form(batch: Batch) -> object:
     """What a live edit must leave alone, because the machine code, the recording and the state are made for it."""
     shapes = {name: (slot.values.shape, slot.values.dtype) for name, slot in batch.slots.items()}
-    kernels = batch.driver, *(player for linked in linked_in(batch.driver) for player in linked)
+    kernels = tuple(kernel for _, kernel, *_ in batch.pieces())
     return layout(kernels), batch.loop.parts, batch.store.sheet.names, batch.store.single.names, shapes
 
 
 def edited(experiment: Experiment, values: Mapping[str, Any], old_form: object = None) -> Experiment:
     """The experiment after a live edit."""
+    if experiment.absence:
+        raise InputError(experiment.absence.reason)
     changed = experiment.changed(values)
     try:
         experiment.check_live(values)
@@ -41,6 +42,8 @@ def survey(experiment: Experiment) -> Batch:
     check_size(sum(batch.store.sizes) * experiment.replicates)
     if batch.loop.chairs and experiment.replicates > 1:
         raise InputError(f"replicates: a person plays 1 replicate, not {experiment.replicates:,}")
+    if experiment.absence:
+        return batch
     first_form = experiment.edits and form(batch)
     for number, edit in sorted(enumerate(experiment.edits), key=lambda pair: pair[1].step):
         with located(f"edits.{number}"):

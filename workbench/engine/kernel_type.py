@@ -23,7 +23,13 @@ class KernelType(types.Type):
         self.block = block
         self.names: tuple[str, ...] = getattr(block.owner, "_fields", ())
         self.types = [numba_type(field) for field in block.fields]
-        super().__init__(f"{block.owner.__module__}.{block.owner.__name__}({', '.join(map(str, self.types))})")
+        name = f"{block.owner.__module__}.{block.owner.__name__}{block.fingerprint.digest if block.fingerprint else ''}"
+        super().__init__(f"{name}({', '.join(map(str, self.types))})")
+
+    @property
+    def key(self) -> Any:
+        """A plug-in that is loaded again has other classes of the same names."""
+        return self.name, self.block
 
 
 def numba_type(layout: Cell | Block) -> Any:

@@ -6,11 +6,13 @@ Compiling that takes longer than compiling the rules themselves.
 
 import struct
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
+from workbench.core.blame import is_foreign
+from workbench.engine.fingerprint import Fingerprint, fingerprint
 from workbench.engine.linking import Linked
 
 
@@ -32,14 +34,26 @@ class Block:
 
     owner: type
     fields: tuple["Cell | Block", ...]
+    fingerprint: Fingerprint | None = None
+    """Of a plug-in's code, which no file of this package accounts for."""
 
     @cached_property
     def words(self) -> int:
         return sum(field.words for field in self.fields)
 
+    def blocks(self) -> list["Block"]:
+        """Itself, and all those inside it."""
+        return [self, *(inner for field in self.fields if isinstance(field, Block) for inner in field.blocks())]
+
     def modules(self) -> set[str]:
-        inner = [field.modules() for field in self.fields if isinstance(field, Block)]
-        return {self.owner.__module__}.union(*inner)
+        """Those of this package whose code it uses."""
+        used = (each.fingerprint.modules if each.fingerprint else [each.owner.__module__] for each in self.blocks())
+        return set().union(*used)
+
+
+@cache
+def _cell(dtype: np.dtype, axes: int) -> Cell:
+    return Cell(dtype.name, axes)
 
 
 def layout(value: Any) -> Cell | Block:
@@ -47,9 +61,10 @@ def layout(value: Any) -> Cell | Block:
     if isinstance(value, Linked):
         return layout(value.addresses)
     if isinstance(value, tuple):
-        return Block(type(value), tuple(map(layout, value)))
+        owner = type(value)
+        return Block(owner, tuple(map(layout, value)), fingerprint(owner) if is_foreign(owner) else None)
     if isinstance(value, np.ndarray) and value.flags.c_contiguous and value.ndim:
-        return Cell(value.dtype.name, value.ndim)
+        return _cell(value.dtype, value.ndim)
     for kind, dtype in (bool | np.bool_, "bool"), (int | np.integer, "int64"), (float | np.floating, "float64"):
         if isinstance(value, kind):
             return Cell(dtype)

@@ -41,12 +41,13 @@ def misfit(learner: Learner, environment: Environment) -> str:
 
 def fits(learner: type[Learner]) -> list[str]:
     """The ids of the environments that suit a learner, both at their defaults."""
-    return [name for name, environment in _at_defaults().items() if not misfit(learner(), environment)]
+    worlds: dict[str, Any] = catalogue.environments()
+    return [name for name, world in worlds.items() if not misfit(learner(), _at_defaults(world))]
 
 
 @cache
-def _at_defaults() -> dict[str, Environment]:
-    return {name: environment() for name, environment in catalogue.environments().items()}
+def _at_defaults(environment: Any) -> Environment:
+    return environment()
 
 
 def filling(learner: Learner, environment: Environment) -> dict[str, Any]:
@@ -58,6 +59,10 @@ def filling(learner: Learner, environment: Environment) -> dict[str, Any]:
 
 def assemble(store: Store, experiment: Experiment) -> Loop:
     """Build an experiment's models over a store, and join them in their loop."""
+    if absence := experiment.absence:
+        if not absence.assemble:
+            raise InputError(absence.reason)
+        return absence.assemble(store)
     environment, learners, entries = experiment.make_environment(), experiment.make_stand_ins(), experiment.learners
     joins = []
     for number, learner in enumerate(learners):

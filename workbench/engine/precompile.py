@@ -1,6 +1,8 @@
 """Fills the cache of machine code from a second process, because a compiling thread would stall the window."""
 
+import contextlib
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -10,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.tables.table import Table
 from workbench.engine.run import Run
@@ -42,14 +45,16 @@ def _revived(data: dict[str, Any]) -> Any:
 
 
 def _work() -> None:
+    logging.disable(logging.WARNING)  # The window says what there is to say of plug-ins, and reports their faults.
     job = json.load(sys.stdin, object_hook=_revived)
     if job["idle"] and hasattr(os, "nice"):
         os.nice(19)
     for experiment in map(Experiment.read, job["experiments"]):
         for name in experiment.variant_names():
-            run = Run(experiment.variant(name).changed({"replicates": 1}))
-            if not run.is_ready():
-                run.prepare()
+            with contextlib.suppress(InputError):
+                run = Run(experiment.variant(name).changed({"replicates": 1}))
+                if not run.is_ready():
+                    run.prepare()
 
 
 if __name__ == "__main__":

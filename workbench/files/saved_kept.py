@@ -17,6 +17,7 @@ from workbench.engine.outcome import Outcome, replicates_held
 from workbench.engine.outline import POINTS
 from workbench.engine.recording import Band
 from workbench.files.saved_arrays import fill_array, write_array
+from workbench.files.saved_likeness import Likeness, likeness, needs_plugins, obstacle, stood_in_for
 
 LARGEST = 1e42
 """Series are float32, so no mean or interval of theirs reaches this."""
@@ -35,6 +36,7 @@ class SavedKept(Record):
     experiment: Experiment
     series: SavedBand
     watched: SavedBand
+    likeness: Likeness | None = None
 
 
 SavedKeptRuns = Annotated[list[SavedKept], Field(max_length=MOST_KEPT + MOST_FAINT)]
@@ -57,6 +59,7 @@ def _write(archive: zipfile.ZipFile, folder: str, kept: Kept) -> SavedKept:
         experiment=kept.experiment.spelled_out(),
         series=series,
         watched=watched,
+        likeness=likeness(kept.experiment) if needs_plugins(kept.experiment) else None,
     )
 
 
@@ -66,6 +69,8 @@ def read_kept(archive: zipfile.ZipFile, folder: str, saved: list[SavedKept]) -> 
 
 def _read(archive: zipfile.ZipFile, folder: str, saved: SavedKept) -> Kept:
     experiment, names = saved.experiment, saved.series.names
+    if saved.likeness and (why := obstacle(experiment, saved.likeness, names, saved.watched.names)):
+        experiment = stood_in_for(experiment, saved.likeness, names, saved.watched.names, why)
     with located(f"is damaged: kept run {quoted(saved.name)}"):
         store = survey(experiment).store
         if experiment.variants or (names, saved.watched.names) != (store.sheet.names, store.single.names):

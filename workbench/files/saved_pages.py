@@ -4,6 +4,7 @@ import zipfile
 
 from pydantic import Field
 
+from workbench.core.absence import Absence
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError, located
 from workbench.core.experiment import MOST_EDITS, MOST_VARIANTS, Edit, Experiment
@@ -14,6 +15,8 @@ from workbench.engine.recording import BUDGET
 from workbench.engine.run import Run
 from workbench.files.project import Page
 from workbench.files.saved_arrays import fill_array, write_array
+from workbench.files.saved_kept import SavedKeptRuns, read_kept, write_kept
+from workbench.files.saved_likeness import Likeness, likeness, needs_plugins, obstacle, stood_in_for
 
 
 class SavedRun(Record):
@@ -29,22 +32,28 @@ class SavedRun(Record):
     tail_from: int = Field(ge=0, lt=2**62)
     budget: int = Field(ge=2**20, le=BUDGET)
     """The bytes for recording, which shape the saved series."""
+    likeness: Likeness | None = None
+    """Where any run of the page needs a plug-in."""
 
 
 class SavedPage(Record):
     experiment: Experiment
     runs: list[SavedRun] = Field(max_length=MOST_VARIANTS)
     active: int = Field(ge=0)
+    kept: SavedKeptRuns = Field([])
 
 
 def write_page(archive: zipfile.ZipFile, folder: str, page: Page) -> SavedPage:
     for r, run in enumerate(page.runs):
         for name, array in _arrays(run, run.state()).items():
             write_array(array, archive, f"{folder}/{r}/{name}.npy")
-    return SavedPage(experiment=page.experiment, runs=list(map(_describe, page.runs)), active=page.active)
+    kept = write_kept(archive, folder, page.kept)
+    plugged = any(needs_plugins(run.experiment) for run in page.runs)
+    runs = [_describe(run, plugged) for run in page.runs]
+    return SavedPage(experiment=page.experiment, runs=runs, active=page.active, kept=kept)
 
 
-def _describe(run: Run) -> SavedRun:
+def _describe(run: Run, plugged: bool) -> SavedRun:
     run.finish_chunk()
     return SavedRun(
         experiment=run.experiment.spelled_out(),
@@ -57,6 +66,7 @@ def _describe(run: Run) -> SavedRun:
         watched=run.watched.names,
         tail_from=run.recording.tail_from,
         budget=run.budget,
+        likeness=likeness(run.experiment) if plugged else None,
     )
 
 
@@ -66,14 +76,40 @@ def _arrays(run: Run, state: dict[str, Array]) -> dict[str, Array]:
     return arrays if run.started else {}
 
 
+def with_stand_ins(saved: SavedPage) -> SavedPage:
+    """The page as it can be read here: if a plug-in is missing or has changed, likenesses stand in for its models."""
+    why = next(
+        filter(None, (obstacle(run.experiment, run.likeness, run.series, run.watched) for run in saved.runs)), ""
+    )
+    if not why:
+        return saved
+    runs = []
+    for run in saved.runs:
+        if not run.likeness:
+            raise InputError(why)
+        experiment = stood_in_for(run.experiment, run.likeness, run.series, run.watched, why)
+        runs.append(run.model_copy(update={"experiment": experiment}))
+    try:
+        _check_variants(experiment := saved.experiment)  # With a plug-in that has only changed, it can start afresh.
+    except InputError:
+        experiment = experiment.with_absence(Absence(why, {}))
+    return saved.model_copy(update={"experiment": experiment, "runs": runs})
+
+
+def _check_variants(experiment: Experiment) -> None:
+    for name in experiment.variant_names():
+        survey(experiment.variant(name))
+
+
 def read_page(archive: zipfile.ZipFile, folder: str, saved: SavedPage) -> Page:
     names = saved.experiment.variant_names()
     if len(saved.runs) != len(names) or saved.active >= len(names):
         raise InputError("is damaged: its runs do not match its variants")
-    for name in names:
-        survey(saved.experiment.variant(name))
+    saved = with_stand_ins(saved)
+    if not saved.experiment.absence:
+        _check_variants(saved.experiment)
     runs = [_read_run(archive, f"{folder}/{r}", run, names[r]) for r, run in enumerate(saved.runs)]
-    return Page(saved.experiment, runs, saved.active)
+    return Page(saved.experiment, runs, saved.active, read_kept(archive, folder, saved.kept))
 
 
 def _read_run(archive: zipfile.ZipFile, folder: str, saved: SavedRun, name: str) -> Run:

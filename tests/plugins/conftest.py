@@ -1,0 +1,1 @@
+from tests.plugin_support import install  # noqa: F401

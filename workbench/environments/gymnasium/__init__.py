@@ -1,0 +1,1 @@
+"""Environments that the Gymnasium package provides, if it is installed."""
