@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.api.values import plain
-from workbench.files.figures.exporting import ENDINGS, Request
+from workbench.engine.sweeping.sweep import Sweep
+from workbench.files.figures.exporting import ENDINGS, Request, divergences
 from workbench.files.project import Page
 from workbench.files.sources import check_out
 
@@ -27,7 +28,7 @@ def figure(
     from workbench.files.figures.drawing import figure_of
 
     request = Request(_titles(views), variant, plain(size), dark)
-    return figure_of(request.sheet(_page(request, source, set)))
+    return figure_of(request.sheet(_subject(request, source, set)))
 
 
 def save_figure(
@@ -44,16 +45,15 @@ def save_figure(
     """The same figure as a .png, .svg or .pdf file, or the run as an animated .gif."""
     check_out(Path(out), Path(source), [*ENDINGS])
     request = Request(_titles(views), variant, plain(size), dark, plain(frames))
-    request.write(_page(request, source, set), Path(out))
+    request.write(_subject(request, source, set), Path(out))
 
 
 def _titles(views: str | Sequence[str]) -> list[str]:
     return [views] if isinstance(views, str) else list(map(str, views))
 
 
-def _page(request: Request, source: str | Path, values: Mapping[str, Any] | None) -> Page:
-    page = request.page_of(source, plain(values or {}))
-    for run in page.runs:
-        if run.diverged:
-            warnings.warn(run.diverged, RuntimeWarning, stacklevel=3)
-    return page
+def _subject(request: Request, source: str | Path, values: Mapping[str, Any] | None) -> Page | Sweep:
+    subject = request.subject_of(source, plain(values or {}))
+    for text in divergences(subject):
+        warnings.warn(text, RuntimeWarning, stacklevel=3)
+    return subject

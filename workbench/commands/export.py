@@ -13,11 +13,12 @@ from workbench.commands.terminal import DIVERGED, finish, progress_bar
 from workbench.core.errors import InputError, located, quoted
 from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
-from workbench.files.figures.exporting import ENDINGS, Request, check_results
+from workbench.files.figures.exporting import ENDINGS, Request, check_results, divergences
 from workbench.files.games import game_of
 from workbench.files.held_tables import table_names
 from workbench.files.nfg import is_game, write_nfg
 from workbench.files.sources import check_out, open_project
+from workbench.files.sweep_export import write_sweep_csv
 from workbench.files.table_export import write_predictions
 
 OUT = ".csv for the results, .toml for the experiment, .nfg for the game, .png, .svg or .pdf for a figure, or .gif."
@@ -48,6 +49,9 @@ def export(
         _figure(project, out, Request(views or (), variant, _inches(size), dark, frames))
         return
     opened = open_project(project)
+    if opened.shown_sweep is not None and out.suffix.lower() == ".csv" and not (variant or watched or predictions):
+        write_sweep_csv(opened.sweeps[opened.shown_sweep], out)
+        return
     with located(project):
         page = opened.page
         chosen = page.run(variant)
@@ -77,10 +81,10 @@ def _inches(size: str | None) -> tuple[float, float] | None:
 
 
 def _figure(source: Path, out: Path, request: Request) -> None:
-    page = request.page_of(source, finish=finish)
+    subject = request.subject_of(source, finish=finish)
     with progress_bar() as bar:
         task = bar.add_task("Drawing", total=None)
-        request.write(page, out, lambda share: bar.update(task, total=1, completed=share))
-    if diverged := [run.diverged for run in page.runs if run.diverged]:
+        request.write(subject, out, lambda share: bar.update(task, total=1, completed=share))
+    if diverged := divergences(subject):
         print(*diverged, sep="\n", file=sys.stderr)
         raise typer.Exit(DIVERGED)

@@ -10,7 +10,9 @@ from workbench.core.experiment import broadest_first
 from workbench.core.palette import DARK, LIGHT
 from workbench.core.parameters import whole_within
 from workbench.engine.run import Run
-from workbench.files.figures import FIGURE_ENDINGS, write_figure
+from workbench.engine.sweeping.plots import Plot
+from workbench.engine.sweeping.sweep import Sweep
+from workbench.files.figures import FIGURE_ENDINGS, sheet_of_scenes, write_figure
 from workbench.files.figures.animation import FRAMES, MOST_FRAMES, Progress, own_replay, write_animation
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet
@@ -38,13 +40,13 @@ class Request:
     dark: bool = False
     frames: int | None = None
 
-    def page_of(
+    def subject_of(
         self,
         source: str | Path,
         values: Mapping[str, Any] | None = None,
         finish: Callable[[Run, int], None] = Run.advance_to,
-    ) -> Page:
-        """A project's active page as it is saved, or any other source with all its variants run to their ends."""
+    ) -> Page | Sweep:
+        """What a project has on show, as it is saved; or any other source, with all its variants run to their ends."""
         with located("frames"):
             whole_within(FRAMES if self.frames is None else self.frames, 2, MOST_FRAMES)
         found, values = read_source(source), with_tables_read(broadest_first(values or {}), Path())
@@ -52,32 +54,43 @@ class Request:
             if isinstance(found, Project):
                 if values:
                     raise InputError("a project is drawn as it was saved, so nothing can be set")
+                if found.shown_sweep is not None and not (self.views or self.variant):
+                    return found.sweeps[found.shown_sweep]
                 check_results(found.page.run(self.variant))
-                self.check(found.page)
+                self._check(found.page)
                 return found.page
             for name in found.variant_names():
                 found = found.changed_in(name, values)
             page = Page.begin(found)
-            self.check(page)
+            self._check(page)
         for run in page.runs:
             finish(run, run.experiment.steps)
         return page
 
-    def check(self, page: Page) -> None:
+    def _check(self, page: Page) -> None:
         """Refuse unknown views and impossible sizes, before anything is run."""
         self._styled(Sheet.blank(len(Studio(Moment.of(page, self.variant)).titles(self.views))))
 
     def _styled(self, sheet: Sheet) -> Sheet:
         return replace(sheet, inches=self.inches, theme=DARK if self.dark else LIGHT)
 
-    def sheet(self, page: Page) -> Sheet:
-        studio = Studio(moment := Moment.of(page, self.variant))
+    def sheet(self, subject: Page | Sweep) -> Sheet:
+        if isinstance(subject, Sweep):
+            return self._styled(sheet_of_scenes([Plot(subject).scene()]))
+        studio = Studio(moment := Moment.of(subject, self.variant))
         return self._styled(studio.sheet(moment, studio.titles(self.views)))
 
-    def write(self, page: Page, path: Path, progress: Progress = lambda share: None) -> None:
+    def write(self, subject: Page | Sweep, path: Path, progress: Progress = lambda share: None) -> None:
         """The name's ending chooses the format."""
-        if path.suffix.lower() == ".gif":
-            moment, replay = Moment.of(page, self.variant), own_replay(page.run(self.variant))
-            write_animation(moment, replay, self.views, path, progress, self.frames or FRAMES, self._styled)
+        if path.suffix.lower() != ".gif":
+            write_figure(self.sheet(subject), path)
+        elif isinstance(subject, Sweep):
+            raise InputError(f"{path}: a sweep has no animation; export it to {' or '.join(FIGURE_ENDINGS)}")
         else:
-            write_figure(self.sheet(page), path)
+            moment, replay = Moment.of(subject, self.variant), own_replay(subject.run(self.variant))
+            write_animation(moment, replay, self.views, path, progress, self.frames or FRAMES, self._styled)
+
+
+def divergences(subject: Page | Sweep) -> list[str]:
+    """What to tell the user. A sweep's figure marks its failed runs itself."""
+    return [run.diverged for run in subject.runs if run.diverged] if isinstance(subject, Page) else []

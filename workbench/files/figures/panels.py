@@ -1,6 +1,7 @@
 """What a figure shows: plain data that shares nothing with a run, and so can be drawn on any thread."""
 
 import math
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ SMALLEST_INCHES, LARGEST_INCHES = 2, 24
 ONE_VIEW, EACH_OF_SEVERAL, TALLEST = (6.4, 4.2), (4.6, 3.2), 9.0
 """Inches."""
 LETTERS_A_LINE, MOST_LINES_A_CELL = 75, 8
+_MOUSE_HINT = re.compile(r"(Click|Drag|Draw) ")
 BANDS = "Bands are 95% intervals of the mean"
 
 
@@ -116,6 +118,12 @@ def _height_alone(panel: Panel) -> float:
     return min(max(ONE_VIEW[1], 1.2 + 0.17 * len(panel.y_ticks or ())), TALLEST)
 
 
+def _note(view: View) -> str:
+    """Without the sentences that say what to do with the mouse."""
+    sentences, touchable = view.note.split(". "), view.gesture or isinstance(view, Sketchpad)
+    return ". ".join(each for each in sentences if not (touchable and _MOUSE_HINT.match(each)))
+
+
 def curves_panel(view: Curves, drawn: Plot, step_name: str) -> Chart:
     shapes = [*drawn.bands, *(line for _, line in drawn.singles), *drawn.lines]
     if view.log:
@@ -130,19 +138,19 @@ def bars_panel(view: Bars, run: Glimpse) -> Chart:
     rows = depiction.bars(view, run)
     names = {float(place): name for place, (name, *_) in enumerate(rows)}
     shapes, extent = depiction.bar_shapes(rows), depiction.bar_extent(rows)
-    return Chart(view.title, view.note, shapes, *extent, (view.axis, ""), y_ticks=names)
+    return Chart(view.title, _note(view), shapes, *extent, (view.axis, ""), y_ticks=names)
 
 
 def scene_panel(view: Scene | Trail, runs: Sequence[Glimpse] = ()) -> Chart:
     scene, shapes = depiction.scene_of(view), deepcopy(depiction.scene_shapes(view, runs))
     x, y = extent if np.isfinite(extent := depiction.scene_extent(scene)).all() else (scene.x, scene.y)
     across, up = (ticks if ticks and len(ticks) <= MOST_TICKS else None for ticks in (scene.x_ticks, scene.y_ticks))
-    return Chart(view.title, view.note, shapes, x, y, scene.axes, scene.square, across, up, legend_keys(shapes))
+    return Chart(view.title, _note(view), shapes, x, y, scene.axes, scene.square, across, up, legend_keys(shapes))
 
 
 def sketch_panel(view: Sketchpad, pixels: Array, strokes: Sequence[Sequence[Point]] = ()) -> Chart:
     shapes = [*depiction.pad_shapes(pixels.copy(), strokes), *depiction.reading_shapes(view, pixels, left=1.1)[1]]
-    return Chart(view.title, view.note, shapes, (-0.02, 2.12), (1.02, -0.02), square=True)
+    return Chart(view.title, _note(view), shapes, (-0.02, 2.12), (1.02, -0.02), square=True)
 
 
 def panel_of(view: View, runs: Sequence[Glimpse], active: int) -> Panel:
