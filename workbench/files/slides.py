@@ -29,7 +29,7 @@ class Script(Record):
     answer: Text = ""
     """What takes the caption's place once the class has run the experiment."""
     source: Line = ""
-    notes: str = Field("", max_length=MOST_NOTES)
+    notes: Annotated[str, Field(max_length=MOST_NOTES)] = ""
     """For the speaker alone."""
     rule: bool = False
     """Whether the learner's rule stands beside the views."""

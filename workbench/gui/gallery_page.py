@@ -4,33 +4,38 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from workbench.files import gallery
+from workbench.files import gallery, lessons
 from workbench.gui import theme
 from workbench.gui.widgets import column, described, holding, label, row
 
 CARD_WIDTH, GAP, MARGIN, PICTURE = 272, 14, 36, QSize(496, 248)
 
 
-class DemoCard(QPushButton):
-    def __init__(self, name: str) -> None:
+class _Card(QPushButton):
+    def __init__(self) -> None:
         super().__init__()
-        self.name, self.demo = name, gallery.demo(name)
         self.setObjectName("demo")
-        self.setFixedSize(CARD_WIDTH, 248)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        described(self, self.demo.title, self.demo.about)
-
-    @cached_property
-    def _picture(self) -> QPixmap:
-        return QPixmap(str(gallery.picture(self.name, theme.current().name)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
             super().keyPressEvent(event)
+
+
+class DemoCard(_Card):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name, self.demo = name, gallery.demo(name)
+        self.setFixedSize(CARD_WIDTH, 248)
+        described(self, self.demo.title, self.demo.about)
+
+    @cached_property
+    def _picture(self) -> QPixmap:
+        return QPixmap(str(gallery.picture(self.name, theme.current().name)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -51,8 +56,27 @@ class DemoCard(QPushButton):
             painter.drawText(place, Qt.TextFlag.TextWordWrap, self.demo.about)
 
 
+class LessonCard(_Card):
+    def __init__(self, lesson: lessons.Lesson) -> None:
+        super().__init__()
+        self.setFixedHeight(100)
+        described(self, f"Lesson: {lesson.title}", lesson.about)
+        picture, thumbnail = QLabel(), QPixmap(str(gallery.picture(lesson.picture, theme.current().name)))
+        thumbnail.setDevicePixelRatio(3.25)
+        picture.setPixmap(thumbnail)
+        about = label(lesson.about, "note", wrap=True)
+        words = column(
+            None, label("A LESSON TO PRESENT", "section"), label(lesson.title, "title"), about, None, spacing=1
+        )
+        layout = row(picture, words, spacing=14, margins=(12, 4, 12, 4))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+
 class GalleryPage(QScrollArea):
     chosen = Signal(str)
+    lesson_chosen = Signal(str)
     new_asked = Signal()
     open_asked = Signal()
 
@@ -75,7 +99,12 @@ class GalleryPage(QScrollArea):
         hero = row(
             logo, column(label("Learning Workbench", "hero"), invitation, spacing=0), None, new, open_file, spacing=12
         )
-        self._content = holding(column(hero, self._index(), self._grid, None, spacing=14))
+        self.lessons = {name: LessonCard(lesson) for name, lesson in lessons.offered().items()}
+        for name, lesson in self.lessons.items():
+            lesson.clicked.connect(partial(self.lesson_chosen.emit, name))
+        self._content = holding(
+            column(hero, row(*self.lessons.values(), spacing=GAP), self._index(), self._grid, None, spacing=14)
+        )
         self.setWidget(holding(row(None, self._content, None, margins=(0, 26, 0, MARGIN), spacing=0), "page"))
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

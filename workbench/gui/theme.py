@@ -50,9 +50,12 @@ def style_sheet() -> str:
     sheet = template.substitute(asdict(_current), icons=(RESOURCES / "icons").as_posix())
     if _scale == 1:
         return sheet
-    return re.sub(
-        r"\b(\d+)px\b", lambda size: f"{int(int(size[1]) * _scale)}px", "QWidget { font-size: 13px; }" + sheet
-    )
+
+    def scaled(length: re.Match[str]) -> str:
+        """Qt drops a radius that rounding has made more than half of a side."""
+        return f"{length[1] or ''}{int(int(length[2]) * _scale * (0.8 if length[1] else 1))}px"
+
+    return re.sub(r"(radius: )?\b(\d+)px\b", scaled, "QWidget { font-size: 13px; }" + sheet)
 
 
 def colour(name: Colour | str, opacity: float = 1) -> QColor:
@@ -62,7 +65,7 @@ def colour(name: Colour | str, opacity: float = 1) -> QColor:
     return found
 
 
-def icon(name: str, shade: str = "muted") -> QIcon:
+def icon(name: str, shade: Colour | str = "muted") -> QIcon:
     """One of the Material Design icons."""
     import qtawesome
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -75,7 +75,6 @@ def icon_button(icon: str, name: str, clicked: Callable[[], Any]) -> QToolButton
     button = described(QToolButton(), name)
     button.setObjectName("tiny")
     button.setIcon(theme.icon(icon))
-    button.setIconSize(QSize(16, 16) * theme.scale())
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: clicked())
     return button

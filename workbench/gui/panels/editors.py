@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from workbench.core.errors import located
@@ -33,6 +34,8 @@ RESTARTS = "Changing this restarts the run."
 class Editor(QWidget):
     """A parameter's name and symbol, its control, its help, and a way back to its default."""
 
+    pinned = Signal()
+
     def __init__(self, parameter: Parameter[Any], propose: Propose) -> None:
         super().__init__()
         self.parameter, self._propose = parameter, propose
@@ -41,13 +44,29 @@ class Editor(QWidget):
         name = ElidedLabel(f"{parameter.label}  {parameter.symbol}".strip())
         name.setToolTip(tip(self.help))
         self.reset = icon_button("backup-restore", f"Set {parameter.label} back to its default", self._reset)
-        self.header = row(name, self.reset, spacing=4)
+        self.pin = icon_button("pin-outline", f"Keep {parameter.label} on screen while presenting", self.pinned.emit)
+        self.header = row(name, self.pin, self.reset, spacing=4)
+        self.pin.hide()
+        self._pinned: bool | None = None
         if not parameter.live:
             mark = described(label(), "Needs a restart", RESTARTS)
-            mark.setPixmap(theme.icon("skip-previous-outline", "disabled").pixmap(theme.px(14)))
+            mark.setPixmap(theme.icon("skip-previous-outline", "disabled").pixmap(14, 14))
             self.header.addWidget(mark)
         self.body = column(self.header, spacing=1)
         self.setLayout(self.body)
+
+    def show_pinned(self, pinned: bool) -> None:
+        """Until this is called there is no pin. One that is not in use shows only under the pointer."""
+        if pinned != self._pinned:
+            self._pinned = pinned
+            self.pin.setIcon(theme.icon("pin", "accent") if pinned else theme.icon("pin-outline"))
+            self.pin.setVisible(pinned or self.underMouse())
+
+    def enterEvent(self, event: Any) -> None:
+        self.pin.setVisible(self._pinned is not None)
+
+    def leaveEvent(self, event: Any) -> None:
+        self.pin.setVisible(bool(self._pinned))
 
     def control(self, widget: Any) -> Any:
         return described(widget, self.parameter.label, self.help)
@@ -100,7 +119,7 @@ class ChoiceEditor(Editor):
     def __init__(self, parameter: Choice, propose: Propose) -> None:
         super().__init__(parameter, propose)
         self.box = wheel_proof(self.control(QComboBox()))
-        self.box.setFixedWidth(theme.px(150))
+        self.box.setFixedWidth(150)
         for option in parameter.options:
             self.box.addItem(option.replace("-", " "), option)
         self.box.view().setMinimumWidth(self.box.view().sizeHintForColumn(0) + 24)
@@ -115,7 +134,7 @@ class TextEditor(Editor):
     def __init__(self, parameter: Text | Integers | Numbers, propose: Propose) -> None:
         super().__init__(parameter, propose)
         self.box = self.control(TextBox())
-        self.box.setFixedWidth(theme.px(150))
+        self.box.setFixedWidth(150)
         self.box.setPlaceholderText("none")
         self.header.addWidget(self.box)
         self.box.entered.connect(lambda text: self.propose(lambda: self._read(text)))

@@ -9,7 +9,6 @@ from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
 
 from workbench.core.errors import InputError, quoted
-from workbench.gui import theme
 from workbench.gui.widgets import wheel_proof
 
 NOTCHES = 200
@@ -50,7 +49,7 @@ class TextBox(QLineEdit):
     def __init__(self, width: int = 0) -> None:
         super().__init__()
         if width:
-            self.setFixedWidth(theme.px(width))
+            self.setFixedWidth(width)
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.editingFinished.connect(self._finish)
 
@@ -97,7 +96,7 @@ class LinesBox(QPlainTextEdit):
     def show_text(self, text: str) -> None:
         if not self.document().isModified() and text != self.toPlainText():
             self.setPlainText(text)
-            self.setFixedHeight(min(text.count("\n") + 1, 5) * self.fontMetrics().lineSpacing() + theme.px(26))
+            self.setFixedHeight(min(text.count("\n") + 1, 5) * self.fontMetrics().lineSpacing() + 26)
 
 
 class Slider(QSlider):

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QPushButton, QScroll
 
 from workbench.core import catalogue
 from workbench.core.errors import InputError
+from workbench.core.experiment import MOST_PINNED
 from workbench.core.models import Environment, Evolver, Learner, Model, World
-from workbench.core.parameters import Integer
+from workbench.core.parameters import Integer, Parameter
 from workbench.core.record import MOST_REPLICATES
 from workbench.core.views import Changes
 from workbench.engine import reseating
@@ -37,6 +38,7 @@ REPLICATES.name = "replicates"
 
 class Sidebar(QScrollArea):
     refused = Signal(str)
+    repinned = Signal()
 
     def __init__(self, bench: Bench) -> None:
         super().__init__()
@@ -87,6 +89,7 @@ class Sidebar(QScrollArea):
                 if editor := self.editors.get(f"{owner}.{name}"):
                     editor.setVisible(owner not in self._folded and parameter.used(model, world))
                     editor.show_model(model)
+                    editor.show_pinned(f"{owner}.{name}" in self.bench.experiment.pinned)
         for entry, (seats, role) in zip(settings.learners, self.seats, strict=True):
             seats.show_text(str(entry.seats))
             role.setCurrentIndex(entry.role or 0)
@@ -164,12 +167,27 @@ class Sidebar(QScrollArea):
 
     def _editors(self, owner: str, model: Model) -> list[Editor]:
         made = {
-            f"{owner}.{name}": editor(parameter, partial(self._propose_for, owner))
+            f"{owner}.{name}": editor
             for name, parameter in model.parameters().items()
-            if (editor := editor_for(parameter))
+            if (editor := self.new_editor(owner, parameter))
         }
+        for path, editor in made.items():
+            editor.pinned.connect(partial(self.toggle_pin, path))
         self.editors |= made
         return list(made.values())
+
+    def new_editor(self, owner: str, parameter: Parameter[Any]) -> Editor | None:
+        kind = editor_for(parameter)
+        return kind(parameter, partial(self._propose_for, owner)) if kind else None
+
+    def toggle_pin(self, path: str) -> None:
+        pinned = [each for each in self.bench.experiment.pinned if each in self.editors]
+        if path not in pinned and len(pinned) >= MOST_PINNED:
+            self.refused.emit(f"At most {MOST_PINNED} controls can be pinned. Unpin one first.")
+            return
+        self.bench.relabel(pinned=[each for each in pinned if each != path] if path in pinned else [*pinned, path])
+        self.refresh()
+        self.repinned.emit()
 
     def _seating(
         self, number: int, heading: str, roles: list[str], seated: bool, removable: bool, holder: QWidget

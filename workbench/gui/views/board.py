@@ -14,6 +14,7 @@ from workbench.core.views import Bars, Curves, Listing, Scene, Sketchpad, Trail,
 from workbench.engine.batch import Batch
 from workbench.engine.outline import detail
 from workbench.engine.run import Run
+from workbench.gui import theme
 from workbench.gui.bench import Bench
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.bars import BarsCard
@@ -26,6 +27,7 @@ from workbench.gui.widgets import discard
 
 ROOMY = 1300, 720
 """From this width and height on, six views show by default, and not four."""
+LOW = 380
 
 
 class Board(QWidget):
@@ -37,7 +39,7 @@ class Board(QWidget):
         self.bench = bench
         self.cards: dict[str, Card[Any]] = {}
         self.views: dict[str, View] = {}
-        self._enlarged = ""
+        self._enlarged, self._low = "", False
         self.arranged: list[str] = []
         self.snapshot: Snapshot | None = None
         self._grid = QGridLayout(self)
@@ -83,7 +85,7 @@ class Board(QWidget):
 
     def titles(self) -> list[str]:
         """The views on show: those that the experiment names, or else the first few."""
-        roomy = self.width() >= ROOMY[0] and self.height() >= ROOMY[1]
+        roomy = self.width() >= theme.px(ROOMY[0]) and self.height() >= theme.px(ROOMY[1])
         return titles_on_show(self.views, self.bench.experiment.views, roomy)
 
     def toggle(self, title: str) -> None:
@@ -103,7 +105,7 @@ class Board(QWidget):
         for title, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(title in titles)
-        for title, cell in zip(titles, cells(len(titles)), strict=True):
+        for title, cell in zip(titles, self._cells(len(titles)), strict=True):
             self._grid.addWidget(self._card(title), *cell)
         for k in range(SIDE):
             self._grid.setColumnStretch(k, 1)
@@ -112,6 +114,13 @@ class Board(QWidget):
         self.bench.summarise(any(isinstance(view := self.views[title], Bars) and view.recent for title in titles))
         if self.snapshot:
             self.draw(self.snapshot)
+
+    def _cells(self, count: int) -> list[tuple[int, int, int, int]]:
+        """A board that is too low for two rows of plots has one."""
+        self._low = self.height() < theme.px(LOW)
+        if self._low and count in (3, 4):
+            return [(0, k * SIDE // count, SIDE, SIDE // count) for k in range(count)]
+        return cells(count)
 
     def _card(self, title: str) -> Card[Any]:
         view = self.views[title]
@@ -144,7 +153,7 @@ class Board(QWidget):
         QTimer.singleShot(0, self, self._suit_size)  # Arranging can itself resize the board.
 
     def _suit_size(self) -> None:
-        if not self._enlarged and self.titles() != self.arranged:
+        if not self._enlarged and (self.titles(), self.height() < theme.px(LOW)) != (self.arranged, self._low):
             self.arrange()
 
     def draw(self, snapshot: Snapshot) -> None:

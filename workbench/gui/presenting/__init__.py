@@ -1,0 +1,1 @@
+"""Slides, their editor, and presenting in full screen."""
