@@ -15,6 +15,7 @@ from workbench.core.people import MOVE
 from workbench.core.views import Listing, Scene, Touch
 from workbench.engine.batch import Batch
 from workbench.engine.pairing import fits
+from workbench.engine.reseating import with_environment
 from workbench.engine.run import Run
 from workbench.engine.scores import scores
 from workbench.engine.seat_taking import YOU, vacancies, with_person, without_moves, without_people
@@ -190,6 +191,12 @@ def test_the_champion_earns_in_every_match_what_it_did_in_evolution(breeder):
 def test_what_cannot_be_played_is_refused(setup, message):
     with pytest.raises(InputError, match=message):
         Run(setup)
+
+
+def test_a_person_does_not_follow_into_another_world():
+    yours = experiment("bandit", person("0 4"))
+    moved = yours.changed(with_environment(yours, "double-auction"))
+    assert [entry.seats for entry in moved.learners if entry.type != "person"] == [8]
 
 
 def test_there_is_no_champion_before_the_first_generation():

@@ -21,7 +21,8 @@ def learner_for(environment: str, wish: type[Learner]) -> type[Learner]:
     """The learner wished for if it fits, and otherwise the first that does, among those with something to set."""
     world = catalogue.environments()[environment]()
     others = sorted(catalogue.learners().values(), key=lambda each: (not each.parameters(), issubclass(each, Evolver)))
-    return next((learner for learner in [wish, *others] if not misfit(learner(), world)), wish)
+    wishes = [wish] * (wish.id not in catalogue.guests())
+    return next((learner for learner in [*wishes, *others] if not misfit(learner(), world)), wish)
 
 
 def with_environment(experiment: Experiment, environment: str) -> Changes:
@@ -33,7 +34,7 @@ def with_environment(experiment: Experiment, environment: str) -> Changes:
     fitting = {
         entry.type: entry.given
         for entry, each in zip(experiment.learners, experiment.make_learners(), strict=True)
-        if isinstance(each, Player) and not misfit(each, world)
+        if isinstance(each, Player) and each.id not in catalogue.guests() and not misfit(each, world)
     }
     if isinstance(world, World) and 1 < len(fitting) <= len(world.offers()):
         entries = [given | {"type": name, "seats": 1} for name, given in fitting.items()]

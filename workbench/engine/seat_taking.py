@@ -201,6 +201,6 @@ def without_people(experiment: Experiment) -> Experiment:
         alone = experiment.variant(kept[0].name) if len(kept) == 1 else experiment.model_copy(update={"variants": kept})
         return alone.model_copy(update=about)
     settings = experiment.variant()
-    heir = learner_for(world.id, next(iter(catalogue.learners().values())))
+    heir = learner_for(world.id, catalogue.guests()[PERSON])
     values = {f"learners.{k}.type": heir.id for k in people(settings)}
     return settings.changed(values).model_copy(update=about | {"edits": []})

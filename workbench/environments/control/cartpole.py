@@ -73,7 +73,7 @@ class CartPole(ControlTask):
     title = "Cart and pole"
     variables = 4
     steps_a_second = 1 / SECONDS
-    person_pace = 5
+    person_pace = 8
 
     pole_length = Number(1, 0.2, 2, label="Pole length", help="In metres. A short pole falls faster.")
     force = Number(10, 1, 30, label="Force", help="The strength of a push, in newtons.")

@@ -61,6 +61,7 @@ class Picker(QComboBox):
 
     def show_model(self, model: Model) -> None:
         self._shown = model.id
+        self.setPlaceholderText(model.title)  # For one that is in no list, such as a person.
         self.setCurrentIndex(self.findData(model.id, ID))
         self.setToolTip(tip(model.summary()))
 
