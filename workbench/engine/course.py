@@ -4,19 +4,17 @@ import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.engine import compiler
-from workbench.engine.batch import Batch, State, drive
-from workbench.engine.linking import linked_in, perform
+from workbench.engine.batch import Batch, State
+from workbench.engine.driver import NOWHERE, Piece
 from workbench.engine.recording import helpers
 from workbench.engine.tracing import Tracer
-
-NOWHERE = np.zeros((0, 0, 0), np.float32)
 
 
 def merged_values(edits: Iterable[Edit]) -> dict[str, Any]:
@@ -78,11 +76,6 @@ class Course:
             for batch in self._batches:
                 batch.build(current)
 
-    def _functions(self) -> list[tuple[Any, ...]]:
-        driver = self._example.driver
-        players = [(perform, player, 0) for linked in linked_in(driver) for player in linked]
-        return [(drive, driver, 0, 0, NOWHERE, NOWHERE), *players, *helpers()]
-
     def _speed(self, function: Callable[..., None], *args: Any) -> Callable[..., None]:
         return compiler.machine_code(function, *args) if self.compiled else np.errstate(all="ignore")(function)
 
@@ -92,12 +85,14 @@ class Course:
 
     def pieces_ready(self) -> list[bool]:
         """The same for each piece of its machine code."""
-        return [compiler.is_ready(*call) for call in self._functions()]
+        return [compiler.is_ready(*call) for call in [*self._example.pieces(), *helpers()]]
 
     def prepare(self) -> None:
         """Get the machine code, and set the state to the beginning if there is none yet."""
         if self._drive is None:
-            self._drive, *_ = (self._speed(*call) for call in self._functions())
+            for piece in cast(list[Piece], helpers()):
+                self._speed(*piece)
+            self._drive = self._example.load(self.compiled)
         if not self.started:
             self._play(-1, 0)
             self.started = True
@@ -116,7 +111,7 @@ class Course:
     def _play_batch(self, batch: Batch, part: int, work: int, rows: Array, watched: Array) -> None:
         assert self._drive is not None
         self.tracer.follow(batch, self.current)
-        self._drive(batch.packed() if self.compiled else batch.driver, part, work, rows, watched)
+        self._drive(batch, part, work, rows, watched)
 
     def _play_to(self, done: int) -> None:
         while self.done < done:

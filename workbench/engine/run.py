@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.blame import PluginError
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.core.views import Changes
@@ -64,6 +65,8 @@ class Run(Course):
         self._unfinished: Iterator[None] | None = None
         """The rest of a chunk that broke off. Until it is done, some batches are ahead of `done`."""
         self._replay: Replay | None = None
+        self._faults: dict[int, str] = {}
+        """How plug-ins failed in the latest stretch, by the first replicate of the batch."""
 
     @property
     def shown(self) -> int:
@@ -189,9 +192,13 @@ class Run(Course):
         rows, watched, waiting, wild = self.recording.space(), self.watched.space(), deque(self._batches), []
         light = 0 < work * self._part_seconds < SHARED_SECONDS
         workers = 1 if light or not self.compiled else min(self.workers, len(waiting))
+        self._faults = {}
 
         def play(batch: Batch) -> None:
-            self._play_batch(batch, self.done % self.parts, work, rows, watched)
+            try:
+                self._play_batch(batch, self.done % self.parts, work, rows, watched)
+            except PluginError as fault:
+                self._faults[batch.replicates.start] = str(fault)
             began = time.perf_counter()
             wild.append(batch.diverged())
             self._checking += (time.perf_counter() - began) / workers
@@ -201,7 +208,7 @@ class Run(Course):
             share_out(np.errstate(all="ignore")(play), waiting, workers, self._deadline)
             self.seconds += time.perf_counter() - began
             if not waiting:
-                return any(wild)
+                return any(wild) or bool(self._faults)
             yield
 
     def _go_back(self) -> None:
@@ -215,6 +222,9 @@ class Run(Course):
         self.checkpoints.take(self.done, super().state)
 
     def _divergence(self) -> str:
+        if self._faults:
+            fault = self._faults[min(self._faults)]
+            return f"A plug-in failed in step {self.step + 1:,}, so the run stopped after step {self.step:,}. {fault}"
         advice = dict.fromkeys(learner.advice for learner in self.current.make_learners())
         return (
             f"The run diverged in step {self.step + 1:,}: its numbers grew without bound, "

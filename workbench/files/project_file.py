@@ -14,7 +14,7 @@ from workbench.files.disk import about, check_readable, replacing
 from workbench.files.experiment_file import TOO_DEEP, check_nesting
 from workbench.files.held_tables import with_tables_packed, with_tables_unpacked
 from workbench.files.project import MOST_PAGES, Project
-from workbench.files.saved_pages import SavedPage, read_page, write_page
+from workbench.files.saved_pages import SavedPage, read_page, with_stand_ins, write_page
 from workbench.files.saved_sweeps import MOST_SWEEPS, SavedSweep, read_sweep, write_sweep
 from workbench.files.slides import MOST_SLIDES, SavedSlide, read_slides, write_slides
 
@@ -96,7 +96,7 @@ def _read(archive: zipfile.ZipFile) -> Project:
         manifest = Manifest.read(with_tables_unpacked(data, archive))
         if manifest.version != VERSION or manifest.active >= max(len(manifest.pages), 1):
             raise InputError("its format number or its active experiment does not exist")
-    saved = [*manifest.pages, *(slide.page for slide in manifest.slides if slide.page)]
+    saved = map(with_stand_ins, [*manifest.pages, *(slide.page for slide in manifest.slides if slide.page)])
     sizes = (sum(survey(run.experiment).store.sizes) * run.experiment.replicates for p in saved for run in p.runs)
     if sum(sizes) > 2 * MOST_BYTES:
         raise InputError(f"is too large: its runs need more than {2 * MOST_BYTES // 2**20:,} MB of memory")

@@ -19,6 +19,7 @@ from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
+from workbench.gui.plugins import Plugins
 from workbench.gui.seat.taking import SeatTaking
 from workbench.gui.sweep.sweeps import Sweeps
 
@@ -69,6 +70,7 @@ class MainWindow(QMainWindow):
         self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
         self.comparing = Comparing(self)
+        self.plugins = Plugins(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
