@@ -20,6 +20,7 @@ from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
 from workbench.gui.plugins import Plugins
+from workbench.gui.presenting.presenter import Presenter
 from workbench.gui.seat.taking import SeatTaking
 from workbench.gui.sweep.sweeps import Sweeps
 
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
         self.notes_dock.hide()
 
         self.menus = Menus(self)
+        self.presenter = Presenter(self)
         self.figures = Figures(self)
         self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
@@ -84,6 +86,7 @@ class MainWindow(QMainWindow):
     def _make_gallery(self) -> None:
         self.gallery = GalleryPage()
         self.gallery.chosen.connect(self.open_demo)
+        self.gallery.lesson_chosen.connect(lambda name: self.presenter.open_lesson(name))
         self.gallery.new_asked.connect(self.new_experiment)
         self.gallery.open_asked.connect(self.files.open_dialog)
         self.pages.addWidget(self.gallery)
