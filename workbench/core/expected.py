@@ -12,7 +12,10 @@ class Check(Record):
 
     name: Name
     series: str
-    """Besides those recorded, there is "diverged": 1 if the run diverged, and otherwise 0."""
+    """Besides those recorded, there is "diverged": 1 if the run diverged, and otherwise 0.
+
+    A name that starts with "fit." is a figure of the experiment's fit, such as "fit.loss".
+    """
     variant: str | None = None
     minus: str | None = None
     """Another variant, whose number is taken away, replicate by replicate."""

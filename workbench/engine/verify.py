@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from workbench.core.compiling import Array
 from workbench.core.errors import InputError, unknown
 from workbench.core.expected import Check, Expected
 from workbench.core.experiment import Edit, Experiment
+from workbench.engine.fitting.report import figures
 from workbench.engine.recording import Recording, across_replicates, interval
 from workbench.engine.run import Run
 
@@ -52,8 +54,14 @@ def verify(experiment: Experiment, finish: Callable[[Run, int], None] = Run.adva
             finish(run, run.experiment.steps)
         return _measure(check, runs[key])
 
+    fitted = cache(partial(_fit_figures, experiment))
     verdicts = []
     for check in expected.checks:
+        if check.series.startswith("fit."):
+            if check.series not in fitted():
+                raise unknown("figure of the fit", check.series, fitted())
+            verdicts.append(Verdict(check, fitted()[check.series]))
+            continue
         values = measured(check, check.variant) - (0 if check.minus is None else measured(check, check.minus))
         mean, variance, n = across_replicates(
             np.array([values if check.above is None else values > check.above], float)
@@ -63,6 +71,12 @@ def verify(experiment: Experiment, finish: Callable[[Run, int], None] = Run.adva
         ][0]
         verdicts.append(Verdict(check, float(value) if np.isfinite([*values, value]).all() else None))
     return verdicts
+
+
+def _fit_figures(experiment: Experiment) -> dict[str, float | None]:
+    from workbench.engine.fitting.calibration import Calibration  # SciPy's optimisers take a while to load.
+
+    return {f"fit.{name}": value for name, value in figures(Calibration(experiment).findings()).items()}
 
 
 def _as_checked(demo: Experiment, expected: Expected) -> Experiment:
