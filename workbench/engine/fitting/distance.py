@@ -1,6 +1,6 @@
 """How far a model's mean play lies from people's. Every simulation draws the same random numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -46,7 +46,9 @@ class Distance:
         roles, options = np.array([role for _, role in game.seats]), max(len(offer.actions) for offer in game.offers)
         worlds = -(-self.players // int(np.bincount(roles).min()))
         batch = Batch(experiment, range(1 + number * worlds, 1 + (number + 1) * worlds))
-        work = compiler.machine_code(drive, batch.driver, 0, 0, NOWHERE, NOWHERE) if self.compiled else drive
+        work: Callable[..., None] = (
+            compiler.machine_code(drive, batch.driver, 0, 0, NOWHERE, NOWHERE) if self.compiled else drive
+        )
         driver, parts = batch.packed() if self.compiled else batch.driver, batch.loop.parts
         action, paid = batch.slots["seats.action"].values, batch.slots["seats.paid"].values
         actions, took_part = (

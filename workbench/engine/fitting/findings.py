@@ -47,6 +47,9 @@ class Mark(Record):
     margin: float | None = None
     """Half the 95% interval of people's share."""
     fitted: float | None = None
+    """When the fitted learners play among themselves."""
+    ahead: float | None = None
+    """The fitted learner's mean chance of the action, given what each subject had been through."""
     given: float | None = None
     nash: float | None = None
 
@@ -59,6 +62,7 @@ class Findings(Record):
     loss: float
     """The negative log-likelihood of all the choices, or the squared distance."""
     parameters: dict[Name, Estimate] = Field(max_length=MOST_FREE)
+    """Empty until there are estimates."""
     ranking: list[Standing] = Field([], max_length=100)
     """The best first."""
     held_out: Prose = ""

@@ -48,6 +48,18 @@ class Likelihood:
 
     def chances(self, experiments: Sequence[Experiment]) -> list[Array]:
         """For each group of subjects, round × subject: the chance of its choice, and 1 where it had stopped."""
+        return [replay.chance for replay in self._replays(experiments)]
+
+    def forecasts(self, experiments: Sequence[Experiment]) -> list[Array]:
+        """For each group of subjects, block × action: the mean chance, one round ahead."""
+        found = []
+        for replay, play in zip(self._replays(experiments), self.people.plays, strict=True):
+            sums = np.zeros((len(play.edges) - 1, len(replay.weights)))
+            np.add.at(sums, np.searchsorted(play.edges, np.arange(len(replay.expected)), "right") - 1, replay.expected)
+            found.append(sums / sums.sum(axis=1, keepdims=True).clip(LEAST_CHANCE))
+        return found
+
+    def _replays(self, experiments: Sequence[Experiment]) -> list[Replay]:
         learners = {game: experiments[game].make_learners() for game in {each.game for each in self.people.subjects}}
         found = []
         for subjects, history, seating in zip(self.people.subjects, self._histories, self._seatings, strict=True):
@@ -55,12 +67,13 @@ class Likelihood:
             learner = learners[subjects.game][game.entries(subjects.role)[0]].stand_in(game.world)
             assert isinstance(learner, Player)
             player, weights = learner.build(_store(subjects), seating), np.zeros(seating.most_actions)
-            replay = Replay(player, seating.seats, history, weights, np.ones(history.played.shape))
+            results = np.ones(history.played.shape), np.zeros((len(history.played), len(weights)))
+            replay = Replay(player, seating.seats, history, weights, *results)
             if self.compiled:
                 compiler.machine_code(relive, replay)(compiler.ready_to_run(replay))
             else:
                 np.errstate(all="ignore")(relive)(replay)
-            found.append(replay.chance)
+            found.append(replay)
         return found
 
     def steady(self, mixes: Sequence[Sequence[Array]]) -> list[Array]:

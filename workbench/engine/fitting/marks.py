@@ -1,5 +1,7 @@
 """People's and the models' mean play, side by side."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from workbench.core.compiling import Array
@@ -11,9 +13,8 @@ from workbench.engine.recording import across_replicates, interval
 MOST_ACTIONS = 6
 
 
-def marks(people: People, fitted: Shares, given: Shares, nash: Shares | None) -> list[Mark]:
+def marks(people: People, models: Mapping[str, Shares]) -> list[Mark]:
     """Of two actions the first is shown, and of many the most chosen."""
-    models = {"fitted": fitted, "given": given} | ({"nash": nash} if nash else {})
     means, found = [play.mean() for play in people.plays], []
     for k, (play, mean) in enumerate(zip(people.plays, means, strict=True)):
         offer = people.games[0].offers[play.role]

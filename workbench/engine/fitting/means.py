@@ -45,7 +45,7 @@ def read_means(sheet: ChoiceSheet) -> People:
             place = numbered(groups[rows[own]]), np.searchsorted(ends, times[rows[own]])
             shares = np.full((place[0].max() + 1, len(ends), len(game.offers[r].actions)), np.nan)
             shares[(*place, action[own])] = share[own]
-            total, whole = np.nansum(shares, axis=2)[place], ~np.isnan(shares).any(axis=2)[place]
+            total, whole = np.nansum(shares, axis=2)[place], ~np.isnan(shares[place]).any(axis=1)
             for k in own[(total > 1 + ROUNDING) | (whole & (total < 1 - ROUNDING))][-1:]:
                 sheet.refuse(names[k], rows[k], "and the shares of the role's other actions do not add up to 1")
             unit = np.zeros(shares.shape[:2], np.int64)

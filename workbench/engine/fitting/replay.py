@@ -30,6 +30,8 @@ class Replay(NamedTuple):
     weights: Array
     chance: Array
     """Round × subject: the learner's chance of the choice that the subject made."""
+    expected: Array
+    """Round × action: the sum of the subjects' chances."""
 
     def choose(self, t: int) -> None:
         copy(self.history.played[t], self.seats.moving)
@@ -41,7 +43,10 @@ class Replay(NamedTuple):
                 total = 0.0
                 for a in range(len(self.weights)):
                     total += self.weights[a]
-                self.chance[t, i] = self.weights[self.history.action[t, i]] / total if total > 0 else 0.0
+                scale = 1 / total if total > 0 else 0.0
+                self.chance[t, i] = self.weights[self.history.action[t, i]] * scale
+                for a in range(len(self.weights)):
+                    self.expected[t, a] += self.weights[a] * scale
 
     def undergo(self, t: int) -> None:
         history, seats = self.history, self.seats

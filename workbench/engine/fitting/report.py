@@ -41,11 +41,12 @@ def _scene(found: Findings, role: str, play: Sequence[Mark]) -> Scene:
             if alone:
                 shapes += model(marks, "nash", "muted", 2, "Nash") + model(marks, "given", 1, 2, "As set")
             shapes += model(marks, "fitted", k, 3.5, "Fitted" if alone else action)
+            shapes += model(marks, "ahead", 2, 2, "One round ahead") if alone else []
         bars = [(across(m), m.people + side * m.margin) for m in own if m.margin for side in (-1, 1)]
         shade: Colour = "ink" if alone else k
         shapes += [Line(np.clip(bars, (-np.inf, 0), (np.inf, 1)), shade, 1.2, pairs=True)] if bars else []
         shapes.append(Dots([(across(mark), mark.people) for mark in own], shade, 9, label="People" * alone))
-    ticks = {k + 1.0: name.removeprefix("Game ") for k, name in enumerate(games)} if len(games) > 1 else None
+    ticks = {k + 1.0: name for k, name in enumerate(games)} if len(games) > 1 else None
     chosen = actions[0] if len(actions) == 1 else "each action"
     note = f"People against {found.learner}" if len(actions) == 1 else f"Dots are people; lines, {found.learner}"
     return Scene(
@@ -73,12 +74,11 @@ def summary(found: Findings) -> str:
 
 
 def estimate_rows(found: Findings) -> Rows:
-    return [["Parameter", "Estimate", "95% interval", "As set"]] + [
+    return [["Parameter", "Estimate", "95% interval"]] + [
         [
             each.label,
             _figure(each.value),
             "–" if each.low is None else f"{_figure(each.low)} to {_figure(each.high)}",
-            _figure(each.given),
         ]
         for each in found.parameters.values()
     ]
@@ -107,7 +107,7 @@ def tidy_rows(found: Findings) -> Rows:
 
 def figures(found: Findings) -> dict[str, float | None]:
     """Its numbers by name, for checks: `loss`, a parameter's path, or the likes of `nash.distance`."""
-    named: dict[str, float | None] = {"loss": found.loss} | {p: each.value for p, each in found.parameters.items()}
+    named: dict[str, float | None] = {"loss": found.loss, **{p: each.value for p, each in found.parameters.items()}}
     for each in reversed(found.ranking):
         named |= {f"{each.kind}.distance": each.distance, f"{each.kind}.log_loss": each.log_loss}
     return named

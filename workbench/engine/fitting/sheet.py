@@ -122,7 +122,8 @@ class ChoiceSheet:
         counted = [[str(k + first) for k in range(len(names))] for first in ((0,) if seen["0"] else (0, 1))]
         flags = [["false", "true"], ["no", "yes"]] * (len(names) == 2)
         short = [[name[:length] for name in own] for length in (1, 3)]
-        distinct = [each for each in (*counted, own, *short, *flags) if len(set(each)) == len(names)]
+        likeliest = (own, counted[-1]) if key == "game" else (*counted, own, *short, *flags)
+        distinct = [each for each in likeliest if len(set(each)) == len(names)]
         self.codes[key] = codes = max(distinct, key=lambda each: sum(seen[cell] for cell in each))
         headers = [self.columns[name] for name, rows in places if rows.any()]
         if len(names) != 2 or codes not in [*counted, *flags] or not headers:
