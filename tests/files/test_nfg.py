@@ -130,7 +130,7 @@ def test_an_experiment_reads_its_game_and_then_holds_it(file, tmp_path):
 
 def test_set_replaces_a_demos_game_and_a_preset_takes_its_names_away(file):
     current = plan("roth-erev-ochs", None, {"environment.file": str(file)}).run.current
-    assert current.value("environment.payoffs") == TABLE
+    assert (current.value("environment.payoffs"), current.value("environment.preset")) == (TABLE, "own")
     assert current.changed({"environment.preset": "chicken"}).make_environment().role_names() == ["Row", "Column"]
 
 

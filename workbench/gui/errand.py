@@ -6,7 +6,7 @@ from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QProgressBar, QProgressDialog
 
 from workbench.files.figures.animation import Progress
 
@@ -33,6 +33,8 @@ def errand(window: "MainWindow", text: str, job: Callable[[Progress], T]) -> T |
             dialog.setValue(min(int(100 * shares[0]), 99))
 
     dialog, loop, timer = QProgressDialog(text, "Cancel", 0, 0, window), QEventLoop(), QTimer(interval=30)
+    dialog.setBar(QProgressBar(maximum=0, textVisible=False))
+    dialog.setMinimumWidth(320)
     dialog.setWindowTitle("Learning Workbench")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.canceled.connect(cancelled.set)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 DRAWING = "Drawing the figure…"
+INCH = 0.0254
 
 
 class Figures:
@@ -112,7 +113,7 @@ class Figures:
             errand(self._window, DRAWING, write)
 
     def _copy(self, sheet: Sheet) -> None:
-        if image := errand(self._window, DRAWING, lambda _: QImage.fromData(figure_bytes(sheet, ".png"))):
+        if image := errand(self._window, DRAWING, lambda _: _image_of(sheet)):
             QGuiApplication.clipboard().setImage(image)
 
     def _animate(self, title: str) -> None:
@@ -125,6 +126,18 @@ class Figures:
         replay = self._window.document.wait_for(lambda: own_replay(page.runs[moment.active]))
         if path := self._files.ask_for_name("Export an animation", "gif", _in_a_name(title)):
             errand(self._window, "Drawing the animation…", partial(write_animation, moment, replay, titles, path))
+
+
+def _image_of(sheet: Sheet) -> QImage:
+    """It knows its size in inches, at which other programs paste it."""
+    from workbench.files.figures.drawing import dots_an_inch, pixels_of
+
+    dots = dots_an_inch(sheet)
+    pixels = pixels_of(sheet, dots * max(sheet.size()))
+    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888).copy()
+    image.setDotsPerMeterX(round(dots / INCH))
+    image.setDotsPerMeterY(round(dots / INCH))
+    return image
 
 
 def _in_a_name(title: str) -> str:

@@ -14,6 +14,7 @@ from workbench.environments.games.presets import PRESETS, SELTEN_CHMURA
 from workbench.environments.games.table_game import TableGame, memory_parameter, moves_parameter, noise_parameter
 
 MOST_CONVENTIONS = 8
+BLANK: dict[str, Any] = {"payoffs": np.zeros((2, 2, 2)).tolist(), "actions": []}
 WITH_CONVENTIONS = ("stag-hunt", "battle-of-the-sexes", "young")
 
 
@@ -32,9 +33,9 @@ class Roles(Parameter[list[str]]):
 class EditableTable(Model):
     """The parameters of a game whose table is the user's to edit."""
 
-    presets = {name: game | {"players": []} for name, game in PRESETS.items()}
+    presets = {name: game | {"players": []} for name, game in (PRESETS | {"own": BLANK}).items()}
 
-    preset = Choice("dilemma", tuple(PRESETS), label="Game", live=False, help="A well-known table to start from.")
+    preset = Choice("dilemma", tuple(presets), label="Game", live=False, help="A well-known table to start from.")
     payoffs = Payoffs(
         PRESETS["dilemma"]["payoffs"],
         "actions",
@@ -50,6 +51,8 @@ class EditableTable(Model):
     def __init__(self, **given: Any) -> None:
         # A table of the user's own should not be labelled as the default game.
         super().__init__(**({"actions": []} if "payoffs" in given and "preset" not in given else {}) | given)
+        if self.players and self.payoffs != self.defaults["payoffs"]:
+            self.values["preset"] = "own"  # It came from a file, with its players' names.
 
 
 class MatrixGame(EditableTable, TableGame):

@@ -40,15 +40,19 @@ def _own_settings() -> Iterator[None]:
         yield
 
 
+def dots_an_inch(sheet: Sheet) -> float:
+    return min(DOTS_AN_INCH, MOST_DOTS / max(sheet.size()))
+
+
 def rendered(sheet: Sheet, form: str) -> bytes:
     """`form` is png, svg or pdf."""
-    file, dots = io.BytesIO(), min(DOTS_AN_INCH, MOST_DOTS / max(sheet.size()))
+    file = io.BytesIO()
     with _own_settings():
-        figure_of(sheet).savefig(file, format=form, dpi=dots, metadata=UNDATED.get(form))
+        figure_of(sheet).savefig(file, format=form, dpi=dots_an_inch(sheet), metadata=UNDATED.get(form))
     return file.getvalue()
 
 
-def pixels_of(sheet: Sheet, longest_side: int) -> Array:
+def pixels_of(sheet: Sheet, longest_side: float) -> Array:
     """Row × column × red, green, blue and alpha."""
     with _own_settings():
         canvas = FigureCanvasAgg(figure_of(sheet))
