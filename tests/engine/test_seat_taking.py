@@ -69,6 +69,16 @@ def test_moves_made_one_by_one_equal_those_given_at_the_start(tmp_path):
     assert played(read_experiment(tmp_path / "game.toml"), 20).digest() == run.digest()
 
 
+@pytest.mark.parametrize("demo", ["bandit-100-pulls", "bandit-explorers", "procurement-auction"])
+def test_an_exported_game_holds_the_moves_and_the_rivals(demo, tmp_path):
+    game = seated(gallery.demo(demo)).changed_in(YOU, {"learners.0.moves": "1 2"})
+    write_experiment(game, tmp_path / "game.toml")
+    read = read_experiment(tmp_path / "game.toml")
+    assert read.variant().value("learners.0.moves") == "1 2"
+    for old, new in zip(gallery.demo(demo).variant_names(), read.variant_names()[1:], strict=True):
+        assert read.variant(new).make_learners()[0].values == gallery.demo(demo).variant(old).make_learners()[0].values
+
+
 def test_the_command_replays_the_moves_and_says_where_they_end(tmp_path):
     write_experiment(experiment({"type": "bandit", "means": [0, 1]}, person("1 0 1"), steps=9), tmp_path / "g.toml")
     result = CliRunner().invoke(app, ["run", str(tmp_path / "g.toml"), "--json"])

@@ -7,8 +7,9 @@ from typing import Any
 from workbench.core import catalogue
 from workbench.core.errors import InputError
 from workbench.core.experiment import MOST_ENTRIES, MOST_VARIANTS, Edit, Experiment, flattened
-from workbench.core.models import Environment, Evolver, Player, World
+from workbench.core.models import Environment, Evolver, Learner, Player, World
 from workbench.core.people import CHAMPION, PERSON, Host
+from workbench.core.views import Changes
 from workbench.engine.batch import Batch, State
 from workbench.engine.reseating import learner_for
 
@@ -136,13 +137,20 @@ def _plays(settings: Experiment) -> bool:
     return all(isinstance(learner, Player) for learner in settings.make_stand_ins())
 
 
+def _in_place_of(old: Learner, new: Learner) -> Changes:
+    """The values that turn the one learner of an experiment into another."""
+    alike = type(old) is type(new)
+    values = {name: value for name, value in new.values.items() if not alike or value != old.values[name]}
+    return {f"learners.0.{name}": value for name, value in (({} if alike else {"type": new.id}) | values).items()}
+
+
 def _lone_rivals(experiment: Experiment, chosen: Experiment) -> list[dict[str, Any]]:
     """In a world of one seat, every variant that plays the same problem stays."""
     variants = {name: experiment.variant(name) for name in experiment.variant_names()}
     return [
         {
             "name": name or each.make_learners()[0].title,
-            "set": {"learners.0": each.learners[0].plain()},
+            "set": _in_place_of(chosen.make_learners()[0], each.make_learners()[0]),
             "edits": _edits_of(each.edits, "learners"),
         }
         for name, each in variants.items()
@@ -159,10 +167,9 @@ def with_person(experiment: Experiment, variant: str, seat: Vacancy, steps: int,
         rivals = _lone_rivals(experiment, chosen)
     else:
         rivals = [{"name": f"{seat.holder} in your seat" if len(entries) > 1 else seat.holder}]
-    person = {"type": PERSON} | {key: entries[k][key] for key in entries[k].keys() & {"role"}}
     you = {
         "name": YOU,
-        "set": {f"learners.{k}": person},
+        "set": {f"learners.{k}.type": PERSON},
         "edits": [{"step": steps, "set": {f"learners.{k}.reveal": True}}],
     }
     own_pace = pace_of(world)

@@ -35,7 +35,7 @@ def trader_briefing(kernel: Kernel, chair: Chair) -> Briefing:
     other = standing.get(1 - side)
     ready = {} if other is None else {f"{'Buy' if side == BUY else 'Sell'} at {other:.6g}": spelled(other)}
     if limit is None or side not in standing:
-        return Briefing(facts, ready, limit)
+        return Briefing(facts, ready, chair.offer.values[0 if side == BUY else -1])
     better = min(standing[BUY] + book.tick, limit) if side == BUY else max(standing[SELL] - book.tick, limit)
     return Briefing(facts, ready, better)
 
