@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.vectors import fill
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -92,17 +93,26 @@ def highest(values: Array) -> float:
 @compiled
 def best(values: Array, streams: Array, i: int) -> int:
     """The position of the highest of some values. Ties break at random."""
-    top, chosen, ties = highest(values), 0, 0
+    top, second, chosen = values[0], -math.inf, 0
+    for k in range(1, len(values)):
+        lower = values[k] if values[k] < top else top
+        second = lower if lower > second else second
+        chosen = k if values[k] > top else chosen
+        top = values[k] if values[k] > top else top
+    return _one_of_equals(values, top, streams, i) if second == top and len(values) > 1 else chosen
+
+
+@compiled
+def _one_of_equals(values: Array, top: float, streams: Array, i: int) -> int:
+    ties = 0
     for k in range(len(values)):
-        chosen = k if values[k] == top else chosen
         ties += values[k] == top
-    if ties > 1:
-        passed = below(streams, i, ties)
-        for k in range(len(values)):
-            passed -= values[k] == top
-            if passed < 0:
-                return k
-    return chosen
+    passed = below(streams, i, ties)
+    for k in range(len(values)):
+        passed -= values[k] == top
+        if passed < 0:
+            return k
+    return 0
 
 
 @compiled
@@ -140,12 +150,18 @@ def choose(weights: Array, streams: Array, moving: Array, chosen: Array, scratch
     options, places = weights.shape
     dart, reached, passed = scratch[0], scratch[1], scratch[2]
     for i in range(places):
-        dart[i] = weights[0, i]
-    for a in range(1, options):
+        dart[i] = uniform(streams, i)
+    if options == 2:
         for i in range(places):
-            dart[i] += weights[a, i]
+            second = weights[0, i] < dart[i] * (weights[0, i] + weights[1, i])
+            chosen[i] = np.uint32(second) if moving[i] else chosen[i]
+        return
+    fill(reached, 0)
+    for a in range(options):
+        for i in range(places):
+            reached[i] += weights[a, i]
     for i in range(places):
-        dart[i] *= uniform(streams, i)
+        dart[i] *= reached[i]
         reached[i] = passed[i] = 0
     for a in range(options - 1):
         for i in range(places):

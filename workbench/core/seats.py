@@ -102,6 +102,16 @@ class Seating:
 
 
 @compiled
+def for_each_place(work: Callable[[int], None], places: int) -> None:
+    """Call `work` with each place. A lone one gets no loop, which would take longer to set up than to run."""
+    if places == 1:
+        work(0)
+    else:
+        for i in range(places):
+            work(i)
+
+
+@compiled
 def mean_over_seats(values: Array, means: Array) -> None:
     """Average a number for each place into one for each world."""
     worlds = len(means)
@@ -112,6 +122,10 @@ def mean_over_seats(values: Array, means: Array) -> None:
             for i in range(w, len(values), worlds):
                 total += float(values[np.uint64(i)])
             means[w] = total / (len(values) // worlds)
+        return
+    if len(values) == 2 * worlds:
+        for w in range(worlds):
+            means[w] = np.float32(np.float32(values[w]) + values[worlds + w]) * np.float32(0.5)
         return
     for w in range(worlds):
         means[w] = values[w]

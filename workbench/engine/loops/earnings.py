@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled
 from workbench.core.seats import GOING_ON, Seating, mean_over_seats
 from workbench.core.store import Store
-from workbench.core.vectors import fill
+from workbench.core.vectors import copy, fill
 
 
 @compiled
@@ -35,6 +35,9 @@ class Earnings(NamedTuple):
             return
         for k in range(len(self.spans)):
             first, stop, mean = self.spans[k, 0], self.spans[k, 1], self.means[k]
+            if k and stop - first == len(self.reward):  # A lone learner earns what all do.
+                copy(self.means[0], mean)
+                continue
             mean_over_seats(self.reward[first:stop], mean)
             if self.some_sit_out:
                 mean_over_seats(self.paid[first:stop], self.playing)

@@ -13,7 +13,7 @@ from workbench.core.estimates import Estimates
 from workbench.core.models import World
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
-from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats
+from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats, for_each_place
 from workbench.core.store import Store
 from workbench.core.transitions import Transitions, connected, distances
 from workbench.core.views import Curves, Level, View
@@ -40,21 +40,25 @@ class Walk(NamedTuple):
         self.seats.state[i] = 0 if self.blind else self.model.first
 
     def step(self) -> None:
+        for_each_place(self.step_in, len(self.position))
+
+    def step_in(self, i: int) -> None:
         seats, model = self.seats, self.model
-        for i in range(len(self.position)):
-            here, action = self.position[i], seats.action[i]
-            result = pick(model.chance[here, action], uniform(self.streams, i)) if model.chance.shape[2] > 1 else 0
-            there = self.position[i] = model.target[here, action, result]
-            self.moves[i] += 1
-            seats.reward[i] = model.reward[here, action, result]
-            seats.state[i] = 0 if self.blind else there
-            late = self.moves[i] >= self.time_limit
-            seats.outcome[i] = ENDED if model.final[there] else TIMED_OUT if late else GOING_ON
+        here, action = self.position[i], seats.action[i]
+        result = pick(model.chance[here, action], uniform(self.streams, i)) if model.chance.shape[2] > 1 else 0
+        there = self.position[i] = model.target[here, action, result]
+        self.moves[i] += 1
+        seats.reward[i] = model.reward[here, action, result]
+        seats.state[i] = 0 if self.blind else there
+        late = self.moves[i] >= self.time_limit
+        seats.outcome[i] = ENDED if model.final[there] else TIMED_OUT if late else GOING_ON
 
     def settle(self) -> None:
-        for i in range(len(self.position)):
-            if self.seats.outcome[i] != GOING_ON:
-                self.restart(i)
+        for_each_place(self.settle_in, len(self.position))
+
+    def settle_in(self, i: int) -> None:
+        if self.seats.outcome[i] != GOING_ON:
+            self.restart(i)
 
 
 def surveyed(model: Transitions, goals: Array, field: str) -> Transitions:

@@ -30,6 +30,7 @@ class ReplyTable(NamedTuple):
     """Each place's row of `replies`."""
     replies: Array
     """Member and replicate × state."""
+    reply: Array
     options: int
     imagines: bool
     chances: bool
@@ -46,12 +47,14 @@ class ReplyTable(NamedTuple):
                 self.state[i] = self.code.pick(string, states, states)
 
     def act(self) -> None:
-        for i in range(len(self.action)):
-            reply = self.replies[self.owner[i], self.state[i]]
-            if self.chances:
-                reply = toss(reply, self.streams, i)
-            if self.moving[i]:
-                self.action[i] = reply
+        """Looking up cannot vectorise, so the rest has loops of its own."""
+        for i in range(len(self.reply)):
+            self.reply[i] = self.replies[self.owner[i], self.state[i]]
+        if self.chances:
+            for i in range(len(self.reply)):
+                self.reply[i] = toss(self.reply[i], self.streams, i)
+        for i in range(len(self.reply)):
+            self.action[i] = self.reply[i] if self.moving[i] else self.action[i]
 
     def learn(self) -> None:
         pass
@@ -74,6 +77,7 @@ def reply_table(
         replies=store.within("policy", size).array(
             "replies", dtype, after=(offer.states,), below=None if chances else options
         ),
+        reply=store.scratch((len(seats.action),), np.uint32),
         options=options,
         imagines=offer.history > 0 and offer.states > 1,
         chances=chances,

@@ -14,7 +14,7 @@ from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Choice, Integer, Number
-from workbench.core.seats import ENDED, GOING_ON, Seating, Seats
+from workbench.core.seats import ENDED, GOING_ON, Seating, Seats, for_each_place
 from workbench.core.store import Store
 from workbench.core.traces import Trace, note
 from workbench.core.transitions import check_discount
@@ -112,31 +112,35 @@ class TemporalDifference(NamedTuple):
         return best(values, self.streams, i)
 
     def act(self) -> None:
-        for i in range(len(self.q)):
-            if self.seats.moving[i]:
-                s = self.state[i] = self.rows.row(self.seats, i)
-                self.seats.action[i] = self.outlook.action(self, i, s)
-                self.fading[i] = max(self.fading[i] * self.fade, 1e-100)
+        for_each_place(self.act_in, len(self.q))
+
+    def act_in(self, i: int) -> None:
+        if self.seats.moving[i]:
+            s = self.state[i] = self.rows.row(self.seats, i)
+            self.seats.action[i] = self.outlook.action(self, i, s)
+            self.fading[i] = max(self.fading[i] * self.fade, 1e-100)
 
     def tell_chances(self, i: int, weights: Array) -> None:
         values, exploring = self.q[i, self.state[i], : len(weights)], self.exploration * self.fading[i] / self.fade
         greedy_chances(values, exploring, weights, self.ties_low)
 
     def learn(self) -> None:
+        for_each_place(self.learn_in, len(self.q))
+
+    def learn_in(self, i: int) -> None:
         """Q(s, a) ← Q(s, a) + α (r + γ · future − Q(s, a))."""
-        for i in range(len(self.q)):
-            if self.seats.paid[i]:
-                s, a, step = self.state[i], self.seats.action[i], self.step_size
-                if self.visits.size:
-                    self.visits[i, s, a] += 1
-                    step = 1 / max(self.visits[i, s, a], 1.0)
-                ended, after = self.seats.outcome[i] == ENDED, self.rows.row(self.seats, i)
-                future = 0.0 if ended else self.outlook.future(self, i, after)
-                q, reward = self.q[i, s, a], self.seats.reward[i]
-                error = reward + self.discount * future - q
-                self.q[i, s, a] = q + step * error
-                if self.update.follows(i):
-                    note(self.update, s, a, reward, after, ended, future, error, step, q, self.q[i, s, a])
+        if self.seats.paid[i]:
+            s, a, step = self.state[i], self.seats.action[i], self.step_size
+            if self.visits.size:
+                self.visits[i, s, a] += 1
+                step = 1 / max(self.visits[i, s, a], 1.0)
+            ended, after = self.seats.outcome[i] == ENDED, self.rows.row(self.seats, i)
+            future = 0.0 if ended else self.outlook.future(self, i, after)
+            q, reward = self.q[i, s, a], self.seats.reward[i]
+            error = reward + self.discount * future - q
+            self.q[i, s, a] = q + step * error
+            if self.update.follows(i):
+                note(self.update, s, a, reward, after, ended, future, error, step, q, self.q[i, s, a])
 
     def act_greedily(self, seats: Seats) -> None:
         seats.action[0] = np.argmax(self.q[0, self.rows.row(seats, 0), : self.options[0]])
