@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from workbench.core.errors import InputError, unknown
 from workbench.core.experiment import Experiment
+from workbench.engine.fitting.findings import Fit
 from workbench.engine.kept import Kept, within_limits
 from workbench.engine.recording import shared_budget
 from workbench.engine.run import Run
@@ -88,6 +89,7 @@ class Project:
     sweeps: list[Sweep] = field(default_factory=list)
     shown_sweep: int | None = None
     """The sweep that is on show, in place of the active experiment."""
+    fits: list[Fit] = field(default_factory=list)
 
     @property
     def page(self) -> Page:

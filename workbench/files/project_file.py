@@ -10,6 +10,7 @@ from pydantic import Field
 from workbench.core.errors import InputError, located, quoted
 from workbench.core.record import Prose, Record
 from workbench.engine.editing import survey
+from workbench.engine.fitting.findings import MOST_FITS, Fit
 from workbench.files.disk import about, check_readable, replacing
 from workbench.files.experiment_file import TOO_DEEP, check_nesting
 from workbench.files.held_tables import with_tables_packed, with_tables_unpacked
@@ -31,6 +32,7 @@ class Manifest(Record):
     active: int = Field(ge=0)
     pages: list[SavedPage] = Field(max_length=MOST_PAGES)
     slides: list[SavedSlide] = Field([], max_length=MOST_SLIDES)
+    fits: list[Fit] = Field([], max_length=MOST_FITS)
     sweeps: list[SavedSweep] = Field([], max_length=MOST_SWEEPS)
     shown_sweep: int | None = Field(None, ge=0)
 
@@ -42,6 +44,7 @@ def write_project(project: Project, path: Path) -> None:
             "active": project.active,
             "pages": [write_page(archive, str(p), page) for p, page in enumerate(project.pages)],
             "slides": write_slides(archive, project.slides),
+            "fits": project.fits,
             "sweeps": [write_sweep(archive, f"sweeps/{s}", sweep) for s, sweep in enumerate(project.sweeps)],
             "shown_sweep": project.shown_sweep,
         }
@@ -103,4 +106,5 @@ def _read(archive: zipfile.ZipFile) -> Project:
     pages = [read_page(archive, str(p), page) for p, page in enumerate(manifest.pages)]
     sweeps = [read_sweep(archive, f"sweeps/{s}", sweep) for s, sweep in enumerate(manifest.sweeps)]
     shown = manifest.shown_sweep if manifest.shown_sweep in range(len(sweeps)) else None
-    return Project(pages, manifest.active, manifest.notes, read_slides(archive, manifest.slides), sweeps, shown)
+    slides = read_slides(archive, manifest.slides)
+    return Project(pages, manifest.active, manifest.notes, slides, sweeps, shown, fits=manifest.fits)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
+from workbench.engine.fitting.findings import Fit
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
@@ -37,6 +38,7 @@ class Document(QObject):
         self.notes = ""
         self.slides: list[Slide] = []
         """Never changed in place."""
+        self.fits: list[Fit] = []
         self.sweeps: list[Sweep] = []
         self.shown_sweep: int | None = None
         self.path: Path | None = None
@@ -72,7 +74,7 @@ class Document(QObject):
         for page in project.pages:
             self._hold(page)
         self.active, self.notes, self.path, self.unsaved = project.active, project.notes, path, False
-        self.slides = project.slides
+        self.slides, self.fits = project.slides, list(project.fits)
         self.sweeps, self.shown_sweep = project.sweeps, project.shown_sweep
         self.taken_up.emit()
         self.changed.emit()
@@ -108,7 +110,7 @@ class Document(QObject):
 
     def save(self, path: Path) -> None:
         project, bench = Project([bench.page for bench in self.benches], self.active, self.notes), self.bench
-        project.slides = self.slides
+        project.slides, project.fits = self.slides, list(self.fits)
         project.sweeps, project.shown_sweep = list(self.sweeps), self.shown_sweep
 
         def write() -> list[tuple[int, int]]:

@@ -27,13 +27,13 @@ class TableActions:
 
     def open(self, path: Path) -> None:
         """A new experiment on a file's table."""
-        if table := self._read(path):
+        if table := self.read(path):
             experiment = gallery.for_table(table)
             self._show(experiment, lambda values: self._add(experiment.changed(values)))
 
     def replace(self, path: Path) -> None:
         """Another table for the active experiment."""
-        if (bench := self._document.bench) and (table := self._read(path)):
+        if (bench := self._document.bench) and (table := self.read(path)):
             fresh = {"environment.file": table} | {f"environment.{name}": None for name in OF_ONE_TABLE}
             self._show(bench.settings.changed(fresh), lambda values: bench.change(fresh | values, "Table"))
 
@@ -43,7 +43,7 @@ class TableActions:
             show = partial(self._show, bench.settings, partial(bench.change, what="Table"), in_use=True)
             self._files.attempt("show the table", show)
 
-    def _read(self, path: Path) -> Table | None:
+    def read(self, path: Path) -> Table | None:
         sheets = self._document.wait_for(partial(read_tables, path))
         name, chosen = next(iter(sheets)), True
         if len(sheets) > 1:
