@@ -5,6 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from tests.plugin_support import DOORS, PLAIN_SATISFICER, install  # noqa: F401
 from tests.support import experiment
 from workbench.core import plugins
+from workbench.engine.kept import Kept
 from workbench.gui.plugins.notice import Notice
 
 # ruff: noqa: F811
@@ -25,6 +26,21 @@ def test_the_list_shows_what_loaded_and_failed_and_opens_the_folder(install, win
     dialog.opening.click()
     assert plugins.folder().samefile(opened[0].toLocalFile())
     dialog.close()
+
+
+def test_edits_variants_and_kept_runs_show_without_the_plugin(install, window, show, settle, messages, tmp_path):
+    install(doors=DOORS, satisficer=PLAIN_SATISFICER)
+    variants = [{"name": "modest"}, {"name": "proud", "set": {"learners.0.aspiration": 5}}]
+    edits = [{"step": 5, "set": {"environment.restlessness": 0.5}}]
+    bench = show(experiment("doors", "satisficer", variants=variants, edits=edits), 20)
+    bench.set_kept([Kept.of(bench.page.run(), "Earlier")])
+    window.document.save(tmp_path / "saved.lwb")
+    install()
+    window.files.open(tmp_path / "saved.lwb")
+    bench = settle()
+    bench.choose_variant(1)
+    assert (settle().step, [each.name for each in bench.kept], messages) == (20, ["Earlier"], [])
+    assert not window.workspace.sidebar.isVisible()
 
 
 def test_a_plugin_runs_breaks_and_comes_back_and_its_results_stay(install, window, show, settle, qtbot):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.core.models import Environment, Learner
+from workbench.core.parameters import Parameter
 from workbench.core.store import Store
 
 
@@ -24,10 +25,18 @@ class Absence:
         return _placeholder(kind, name, self.titles.get(name, name))
 
 
+class _AnyParameters(dict[str, Parameter[Any]]):
+    """None is listed, but one that an edit or a variant names has a label."""
+
+    def __missing__(self, name: str) -> Parameter[Any]:
+        return Parameter(None, label=name.replace("_", " ").capitalize(), help="")
+
+
 @lru_cache
 def _placeholder(kind: str, name: str, title: str) -> type:
     def take_any_values(self: Any, /, **given: Any) -> None:
         self.defaults = self.values = given
 
     base = Environment if kind == "environment" else Learner
-    return type("Absent", (base,), {"id": name, "title": title, "__init__": take_any_values})
+    members = {"id": name, "title": title, "__init__": take_any_values, "parameters": staticmethod(_AnyParameters)}
+    return type("Absent", (base,), members)

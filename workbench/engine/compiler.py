@@ -119,7 +119,8 @@ def _reason(function: Callable[..., Any], error: Exception) -> str:
     """The place and the gist of one of numba's long messages."""
     lines = [line.strip() for line in re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()]
     gist = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
-    gist = "compiled code cannot make arrays or lists" if "NRT required" in str(error) else gist
+    if re.search(r"NRT required|function (zeros|ones|empty|full|array|arange)", str(error)):
+        gist = "compiled code cannot make arrays or lists; take them from the store"
     code, spot = function.__code__, getattr(error, "loc", None)
     line = spot.line if spot and spot.filename == code.co_filename else code.co_firstlineno
     return f"{place(code.co_filename, line)}: " * is_foreign(function) + gist[:200].rstrip(".:")

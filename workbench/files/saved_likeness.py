@@ -118,7 +118,7 @@ def obstacle(experiment: Experiment, saved: Likeness | None, series: list[str], 
             if len(missing) == 1
             else f"the plug-ins {named(missing)}, which are"
         )
-        return f"This experiment needs {lack} not installed, so its saved results can be shown but not continued."
+        return f"This experiment needs {lack} missing, so its saved results can be shown but not continued."
     try:
         batch = survey(experiment)
         now = batch.store.sheet.names, batch.store.single.names, batch.loop.parts, _state(batch)

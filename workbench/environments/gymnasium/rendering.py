@@ -75,13 +75,13 @@ def _observation(kernel: Episodes) -> Scene:
     def draw() -> list[Shape]:
         heights = np.clip(2 * (kernel.seats.observation[0, : len(low)] - low) / (high - low) - 1, -1, 1)
         bars = [Polygon(box(k - 0.35, 0, 0.7, height)) for k, height in enumerate(heights.tolist())]
-        return [*bars, Label(((len(low) - 1) / 2, 1.1), f"Step {kernel.age[0]}", "muted", 1.2)]
+        return [*bars, Label(((len(low) - 1) / 2, 1.3), f"Step {kernel.age[0]}", "muted", 1.2)]
 
     return Scene(
         TITLE,
         draw,
         (-0.5, len(low) - 0.5),
-        (-1.05, 1.25),
+        (-1.05, 1.6),
         ("Observed number", "Within its range"),
         square=False,
         x_ticks={float(k): str(k) for k in range(len(low))},

@@ -29,7 +29,7 @@ class Plugins(QObject):
         super().__init__(window)
         self._window = window
         self._news: list[str] = []
-        """What has come up while no experiment was on show."""
+        """What is still to be told."""
         self.action = window.menus.add(window.menus.help, "&Plug-ins…", self.show_list)
         self._heard.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         handler = logging.Handler()
@@ -48,11 +48,13 @@ class Plugins(QObject):
 
     def _furnish(self, workspace: "Workspace") -> None:
         Notice(workspace, self._window)
-        self._tell()
+        workspace.drawn.connect(lambda snapshot: self._tell())
 
     def _tell(self, *news: str) -> None:
+        """News waits until the run is prepared, because until then the banner is taken."""
         self._news += news
-        if self._news and (workspace := self._window.workspace):
+        workspace = self._window.workspace
+        if self._news and workspace and (shown := workspace.board.snapshot) and shown.runs[shown.active].state:
             workspace.banner.say(" ".join(self._news[:3]))
             self._news = []
 
