@@ -39,20 +39,15 @@ def figure(value: float, digits: int = 4) -> str:
 
 
 def _stretches(latex: str) -> Iterator[tuple[str, int]]:
-    """Cut before each spaced sign that lies outside all braces, bars and slots."""
+    """Cut before each spaced sign, and after each comma, that lies outside all braces, bars and slots."""
     bare = SLOT.sub(lambda slot: "x" * len(slot[0]), latex)
     first = opened = 0
     for space in re.finditer(" ", bare):
         before, at = bare[: space.start()], space.end()
-        sign = SIGNS.match(bare, at)
-        if (
-            sign
-            and bare[sign.end() :][:1] == " "
-            and before.count("{") == before.count("}")
-            and not before.count("|") % 2
-        ):
+        signed = SIGNS.fullmatch(bare[at:].split(" ")[0])
+        if (signed or before.endswith(",")) and before.count("{") == before.count("}") and not before.count("|") % 2:
             yield latex[first:at], opened
-            first, opened = at, 2 * (before.count("(") - before.count(")")) + (sign[0] == "*")
+            first, opened = at, 2 * (before.count("(") - before.count(")")) + (bare[at] == "*")
     yield latex[first:], opened
 
 
@@ -79,7 +74,7 @@ class Working:
             return []
         latex = self.equation.worked or self.equation.latex
         if result := RESULT.match(latex):
-            answer = Piece(((f"= {figure(self._values[result[1]], digits)}", ""),), answer=True)
+            answer = Piece(((f"= {{{figure(self._values[result[1]], digits)}}}", ""),), answer=True)
             return [*self._pieces(result[0], None), *self._pieces(latex[result.end() :], digits), answer]
         verdict = rf"\text{{: {'yes' if self.equation.holds else 'no'}}}"
         return [
@@ -91,7 +86,7 @@ class Working:
         return [Piece(tuple(self._runs(text, digits)), depth) for text, depth in _stretches(latex)]
 
     def _runs(self, latex: str, digits: int | None) -> Iterator[tuple[str, str]]:
-        done, times = 0, r"\times" if digits else r"\,"
+        done, times = 0, r"\times" if digits else ""
         for slot in SLOT.finditer(latex):
             name, before, after = slot[1], latex[: slot.start()].rstrip(), latex[slot.end() :]
             text = slot[2] or self._symbols.get(name, name)
@@ -101,12 +96,14 @@ class Working:
                 if (signed and (raised or before.endswith(tuple("+-*/")))) or (
                     r"\times" in text and (raised or before.endswith("/"))
                 ):
-                    text = f"({text})"
+                    text = f"({{{text}}})"
+                elif signed:
+                    text = f"{{{text}}}"
             elif SIGNS.search(re.sub(r"\{.*?\}|\(.*?\)|\[.*?\]", "", text)) and (
                 before.endswith("*") or after.startswith(" *")
             ):
                 text = f"({text})"
             yield latex[done : slot.start()].replace("*", times), ""
-            yield text, name if name in self._parameters else ""
+            yield text.replace(r"\sum", r"\Sigma"), name if name in self._parameters else ""
             done = slot.end()
         yield latex[done:].replace("*", times), ""

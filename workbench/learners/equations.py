@@ -28,3 +28,7 @@ def written_out(term: str, notes: Notes, **rows: Sequence[float]) -> tuple[str, 
         terms = [each.replace(f"`{name}`", f"`{name}{k}`") for k, each in enumerate(terms)]
         notes = notes.also(**{f"{name}{k}": value for k, value in enumerate(row)})
     return " + ".join(terms), notes
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"

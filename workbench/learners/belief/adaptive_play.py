@@ -18,7 +18,7 @@ from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.core.watching import Watch
 from workbench.learners.belief.beliefs import belief_views, counted_moves, watch_beliefs
-from workbench.learners.equations import EXPLORING, exploring, written_out
+from workbench.learners.equations import EXPLORING, counted, exploring, written_out
 
 
 @compiled
@@ -172,7 +172,9 @@ class AdaptivePlay(Player):
         reply = Notes() if choice.get("explores") else traced["reply"]
         if update:
             why = "" if choice else " by custom"
-            yield Sentence(f"It played {actions[update.action]}{why}, and now remembers {update.filled} plays.")
+            yield Sentence(
+                f"It played {actions[update.action]}{why}, and now remembers {counted(update.filled, 'play')}."
+            )
         yield exploring(choice, "makes the best reply", "mistakes")
         terms, filled = "", reply
         if reply:

@@ -8,7 +8,7 @@ from workbench.core.traces import Notes
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.policies import Softmax, mean_of, spread_of
-from workbench.learners.equations import exploring
+from workbench.learners.equations import counted, exploring
 from workbench.learners.neural.spotlight import explain_gradient, explain_step
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def explain_dqn(kernel: "DeepQ", offer: Offer, traced: Traced) -> Explanation:
     if move:
         source = "drawn from its memory" if kernel.replay else "that it had just made"
         yield Sentence(
-            f"It learned from {net.examples} moves {source}. The first was {offer.actions[move.action]}"
+            f"It learned from {counted(net.examples, 'move')} {source}. The first was {offer.actions[move.action]}"
             f"{', which ended an episode' * move.ended}. A payoff of {short(move.unit)} counts as 1 in the net."
         )
     judge = "Q^{-}" if kernel.target_net else "Q"
@@ -52,7 +52,7 @@ def tell_stretch(move: Notes, offer: Offer, actor: Actor) -> Explanation:
     if move:
         did = f", {offer.actions[int(move.deed)]}" if isinstance(actor.policy, Softmax) else ""
         yield Sentence(
-            f"It learned from its last {move.moves} moves. The numbers are those of the first{did}. "
+            f"It learned from a stretch of {counted(move.moves, 'move')}. The numbers are those of the first{did}. "
             f"A payoff of {short(move.unit)} counts as 1 in the nets."
         )
 

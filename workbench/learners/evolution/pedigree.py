@@ -10,6 +10,7 @@ from workbench.core.explaining import Equation, Explanation, Family, Genome, Sen
 from workbench.core.genomes import unpack
 from workbench.core.store import Store
 from workbench.core.traces import Notes, Trace, note
+from workbench.learners.equations import counted
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.crossover import NONE, ONE_POINT, UNIFORM
 
@@ -51,6 +52,8 @@ def make_pedigree(store: Store, genes: Array) -> Pedigree:
 
 
 def tell_parents(notes: Notes) -> str:
+    if notes.mother == notes.father:
+        return f"Member {notes.mother + 1}, of fitness {short(notes.her_fitness)}, was drawn as both of the first pair."
     return (
         f"The first pair were members {notes.mother + 1} and {notes.father + 1}, "
         f"of fitness {short(notes.her_fitness)} and {short(notes.his_fitness)}."
@@ -77,17 +80,12 @@ def _strings(
         swapped = read(notes[f"crossed{k}"]) != parents[k] if uniform else between
         members.append(genome(f"Child {k + 1}", read(notes[f"child{k}"]), np.where(changed[k], MUTATED, swapped ^ k)))
     for k in range(children * elected):
-        winner = read(notes[f"elected{k}"])
-        same = zip(members, ("parent0", "parent1", "child0", "child1"), strict=False)
-        match = next((member for member, row in same if (read(notes[row]) == winner).all()), None)
-        members.append(
-            genome(f"Elected: {match.name.lower()}" if match else "Elected", winner, np.full(length, -1), False)
-        )
+        members.append(genome("Elected", read(notes[f"elected{k}"]), np.full(length, -1), False))
     how = "were not crossed" if notes.first >= notes.stop else "swapped genes at random"
     how = f"were cut after gene {' and after gene '.join(map(str, cuts))}" if cuts else how
     count = sum(int(each.sum()) for each in changed)
     part = f" Genes {first + 1} to {first + most} of {length:,} are drawn." * (length > most)
-    yield Sentence(f"{tell_parents(notes)} They {how}, and {count} gene{'s' * (count != 1)} mutated.{part}")
+    yield Sentence(f"{tell_parents(notes)} They {how}, and {counted(count, 'gene')} mutated.{part}")
     yield Family(members)
 
 

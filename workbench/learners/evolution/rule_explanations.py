@@ -6,6 +6,7 @@ from workbench.core.compiling import Array
 from workbench.core.explaining import Equation, Explanation, Family, Genome, Sentence, Table, Traced, short
 from workbench.core.genomes import unpack
 from workbench.core.stocks import SIGNS, Investing
+from workbench.learners.equations import counted
 from workbench.learners.evolution.pedigree import MOST_BITS, MUTATED
 from workbench.learners.markets.demand import explain_demand
 
@@ -34,7 +35,7 @@ def explain_classifiers(traced: Traced, length: int, actions: tuple[str, ...], t
         tests = _condition(unpack(rule.tested, length), string)
         yield Sentence(
             f"The answer {actions[rule.action]} paid {short(rule.payoff)}. "
-            f"This is one of the {rule.size} rules that matched and gave it."
+            f"It was given by {counted(rule.size, 'matching rule')}, of which this is the first."
         )
         bits = _condition(np.ones(length), string)
         yield Family([Genome("Example", bits, [-1] * len(bits)), Genome("Rule", tests, [-1] * len(tests))])

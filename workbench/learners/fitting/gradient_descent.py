@@ -172,7 +172,7 @@ class CurveFitter(Predictor):
         yield Equation("It misses the point by", "`miss:e` = `height:f(x)` - `y`", notes)
         yield Equation(
             "A weight's gradient is the mean of each miss times the weight's effect on the height.",
-            r"`gradient:g` = \frac{`miss:e` * `derivative:\partial f / \partial w`}{`examples:n`}"
+            r"`gradient:g` = \frac{`miss:e` * `derivative:(\partial f / \partial w)`}{`examples:n`}"
             r" + `others:\text{(the rest of the batch)}`",
             notes,
         )

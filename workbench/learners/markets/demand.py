@@ -18,7 +18,7 @@ def note_demand(trace: Trace, investing: Investing, i: int, a: float, b: float, 
 def explain_demand(notes: Notes, investing: Investing) -> Equation:
     return Equation(
         "It forecasts the next price plus dividend as a(p + d) + b. At the last price, it wants this many shares.",
-        r"`shares:x` = \frac{`a` * (`price:p` + `dividend:d`) + `b` - (1 + `interest:r`) * `price`}"
-        r"{`caution:\gamma` * `variance:\sigma^2`}",
+        r"`shares:x` = \frac{1}{`caution:\gamma` * `variance:\sigma^2`} * "
+        "(`a` * (`price:p` + `dividend:d`) + `b` - (1 + `interest:r`) * `price`)",
         notes.also(interest=investing.interest, caution=investing.risk_aversion),
     )

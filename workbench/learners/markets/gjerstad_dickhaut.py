@@ -158,7 +158,8 @@ class GjerstadDickhaut(Player):
     def explain(self, kernel: GjerstadDickhautRule, group: Seating, traced: Traced) -> Explanation:
         book, notes = kernel.book, traced["plan"]
         sells = book.side[group.first + traced.seat] == SELL
-        quote, quotes = ("a", "asks") if sells else ("b", "bids")
+        quote, quotes, others = ("a", "asks", "bids") if sells else ("b", "bids", "asks")
+        good, bad = ("a or above", "a or below") if sells else ("b or below", "b or above")
         if notes:
             price, limit = (
                 book.tick * (claim if sells else book.ceiling - claim) for claim in (notes.claim, notes.cost)
@@ -166,8 +167,8 @@ class GjerstadDickhaut(Player):
             notes = notes.also(price=price, limit=limit, surplus=notes.surplus * book.tick)
             yield Sentence(f"It last planned to {'ask' if sells else 'bid'} {short(price)}.")
         yield Equation(
-            f"Over the last L trades, G counts the {quotes} as greedy that were taken and the other side's quotes "
-            f"as generous, and R the {quotes} no greedier that were refused. A smooth curve joins these points.",
+            f"Its belief comes from the last L trades. G counts the taken {quotes}, and the {others}, at {good}. "
+            f"R counts the refused {quotes} at {bad}. A smooth curve joins these points.",
             rf"p({quote}) = \frac{{G_{{`memory`}}({quote})}}{{G_{{`memory`}}({quote}) + R_{{`memory`}}({quote})}}",
         )
         gain = "`price:a` - `limit:c`" if sells else "`limit:v` - `price:b`"
