@@ -68,7 +68,7 @@ def machines_view(arms: Kernel, estimates: Estimates, revealed: bool) -> Scene:
 def levers_view(arms: Kernel, estimates: Estimates, revealed: bool) -> Scene:
     """The machines as a person plays them."""
     pull = moving_by_click(lambda at: spelled(int(at[0])) if 0 <= at[0] < arms.means.shape[1] else "")
-    note = "Click a machine. Each shows your mean win on it, and your pulls at its foot"
+    note = "Click a machine. Your pulls are at its foot"
     return replace(machines_view(arms, estimates, revealed), note=note, buttons={}, gesture=pull)
 
 

@@ -90,7 +90,7 @@ def _seat_view(schedules: Schedules, kernel: Trading, chair: Chair, rank: int = 
     """The book, with the person's own limit on it."""
     book, plain = (
         kernel.book,
-        _book_view(schedules, kernel, "Click a price to quote it. A quote counts only if it beats your side's best"),
+        _book_view(schedules, kernel, "Click a price that beats your side's best"),
     )
     name = "Your value" if book.side[chair.seat] == BUY else "Your cost"
 

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core import catalogue
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.errors import InputError, located, quoted
+from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.genomes import Population
 from workbench.core.models import Evolver, Player
 from workbench.core.offers import Offer
@@ -16,6 +17,7 @@ from workbench.core.people import CHAMPION
 from workbench.core.seats import GOING_ON, Seating, Seats
 from workbench.core.spare import spare_store
 from workbench.core.store import Store
+from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.vectors import copy
 
 
@@ -26,6 +28,7 @@ class Retired(NamedTuple):
     opening: Array
     """The state in which each place imagines a match to begin."""
     imagines: bool
+    trace: Trace
 
     def start(self) -> None:
         self.policy.start()
@@ -38,7 +41,9 @@ class Retired(NamedTuple):
         self.policy.act()
 
     def learn(self) -> None:
-        pass
+        i = self.trace.among(self.seats.paid)
+        if i != NOWHERE:
+            note(self.trace, self.seats.action[i], self.seats.reward[i])
 
 
 def _evolver(settings: dict[str, Any]) -> Evolver:
@@ -106,4 +111,11 @@ class Champion(Player):
         alone = Population(np.repeat(bred.genes[:1, :1], group.worlds, 0), np.zeros((group.worlds, 1)), bred.length)
         policy = self.evolver.policy(replace(store, copies=1), group, alone, np.zeros(len(group.offers), np.int64))
         opening = store.array("opening", np.uint32, below=max(offer.states, 1))
-        return Retired(policy, group.seats, opening, offer.history > 0)
+        return Retired(policy, group.seats, opening, offer.history > 0, store.trace("move", "action# payoff"))
+
+    def explain(self, kernel: Retired, group: Seating, traced: Traced) -> Explanation:
+        offer = group.offers[traced.seat]
+        if notes := traced["move"]:
+            played = f"played {offer.actions[notes.action]}, and " if offer.actions and not offer.amounts else ""
+            yield Sentence(f"It {played}was paid {short(notes.payoff)}.")
+        yield Equation("Its genome g gives the move for what it sees, and never changes.", "a = g(s)")

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import InputError, located, quoted
 from workbench.core.estimates import Estimates
+from workbench.core.explaining import Explanation, Sentence, Traced
 from workbench.core.models import Player
 from workbench.core.moves import Moves, read_moves
 from workbench.core.offers import Offer
@@ -155,6 +156,9 @@ class Person(Player):
     def views(self, kernel: Choosing | Quoting, group: Seating) -> list[View]:
         offer = group.offers[0]
         return [moves_view(kernel.diary, offer)] if offer.actions and offer.table is not None else []
+
+    def explain(self, kernel: Choosing | Quoting, group: Seating, traced: Traced) -> Explanation:
+        yield Sentence("A person holds this seat, so there is no rule to show.")
 
 
 def _diary(store: Store, group: Seating) -> Diary:
