@@ -1,12 +1,26 @@
-"""Learning Workbench: watch agents learn. `load`, `run` and `sweep` are the ways in from Python."""
+"""Learning Workbench: watch agents learn. `load`, `run`, `sweep` and `fit` are the ways in from Python."""
 
+# ruff: noqa: F405
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from workbench.api import *  # noqa: F403
 
-__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "figure", "load", "run", "save_figure", "sweep"]  # noqa: F405
+__all__ = [
+    "FitResult",
+    "InputError",
+    "Loaded",
+    "Result",
+    "SweepResult",
+    "compare",
+    "figure",
+    "fit",
+    "load",
+    "run",
+    "save_figure",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> Any:

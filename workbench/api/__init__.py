@@ -2,9 +2,23 @@
 
 from workbench.api.comparing import compare
 from workbench.api.figures import figure, save_figure
+from workbench.api.fitting import FitResult, fit
 from workbench.api.loading import Loaded, load
 from workbench.api.running import Result, run
 from workbench.api.sweeping import SweepResult, sweep
 from workbench.core.errors import InputError
 
-__all__ = ["InputError", "Loaded", "Result", "SweepResult", "compare", "figure", "load", "run", "save_figure", "sweep"]
+__all__ = [
+    "FitResult",
+    "InputError",
+    "Loaded",
+    "Result",
+    "SweepResult",
+    "compare",
+    "figure",
+    "fit",
+    "load",
+    "run",
+    "save_figure",
+    "sweep",
+]
