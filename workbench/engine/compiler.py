@@ -57,6 +57,16 @@ def machine_code(function: Callable[..., Any], *args: Any) -> Callable[..., Any]
     return _result(function, args).entry_point
 
 
+def run_compiled(function: Callable[[Kernel], None], kernel: Kernel) -> bool:
+    """Call a function as machine code. False, with nothing done, if a plug-in in the kernel does not compile."""
+    try:
+        code = machine_code(function, kernel)
+    except (Refused, TypeError):  # The latter is for a kernel that cannot be packed.
+        return False
+    code(ready_to_run(kernel))
+    return True
+
+
 def ready_to_run(kernel: Kernel) -> bytes:
     """The packed words of a kernel, once the kernels linked in it have the addresses of their machine code."""
 
