@@ -15,6 +15,7 @@ from workbench.gui import theme, widgets
 from workbench.gui.comparing import Comparing
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
+from workbench.gui.explain import Explaining
 from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.gallery_page import GalleryPage
@@ -72,6 +73,7 @@ class MainWindow(QMainWindow):
         self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
         self.comparing = Comparing(self)
+        self.explaining = Explaining(self)
         self.plugins = Plugins(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
