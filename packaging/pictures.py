@@ -30,6 +30,10 @@ def settle(milliseconds: int = 150) -> None:
 def play(window: MainWindow, name: str) -> None:
     window.document.take_up(Project(), None)
     window.open_demo(name)
+    if fits := window.fitting.sheets:
+        while fits[0].job.running:
+            settle(50)
+        return
     assert window.document.bench and window.workspace
     pace = window.document.bench.pace
     window.document.bench.relabel(pace=0.0)
@@ -41,9 +45,8 @@ def play(window: MainWindow, name: str) -> None:
 
 def card_picture(window: MainWindow) -> QImage:
     """The demo's first view, without its axes."""
-    assert window.workspace
-    board = window.workspace.board
-    card = board.cards[board.titles()[0]]
+    board = window.workspace and window.workspace.board
+    card = board.cards[board.titles()[0]] if board else window.fitting.sheets[0].results.plots[-1]
     body = card.body
     if isinstance(card, PlotCard):
         for side in "left", "bottom":
@@ -84,7 +87,7 @@ def main() -> None:
             play(window, name)
             for look in palette.THEMES:
                 window.choose_theme(look)
-                window.show_bench()
+                window.show_sheet(window.fitting.sheets[0]) if window.fitting.sheets else window.show_bench()
                 settle()
                 card_picture(window).save(str(gallery.picture(name, look)), quality=0)
         window.document.unsaved = False

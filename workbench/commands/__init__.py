@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from workbench.commands import compare, export, listing, run, sweep, verify
+from workbench.commands import compare, export, fit, listing, run, sweep, verify
 from workbench.commands.terminal import BAD_INPUT
 from workbench.core.errors import InputError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("list")(listing.list_all)
-for command in run.run, compare.compare, sweep.sweep, export.export, verify.verify:
+for command in run.run, compare.compare, sweep.sweep, fit.fit, export.export, verify.verify:
     app.command()(command)
 
 

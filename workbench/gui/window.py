@@ -18,6 +18,7 @@ from workbench.gui.engine_thread import EngineThread
 from workbench.gui.explain import Explaining
 from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
+from workbench.gui.fit.fitting import Fitting
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
 from workbench.gui.plugins import Plugins
@@ -75,6 +76,7 @@ class MainWindow(QMainWindow):
         self.comparing = Comparing(self)
         self.explaining = Explaining(self)
         self.plugins = Plugins(self)
+        self.fitting = Fitting(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
@@ -97,6 +99,7 @@ class MainWindow(QMainWindow):
         """A demo joins the open project, so nothing is lost by looking at another."""
         if self._add(gallery.demo(name)) and self.document.bench:
             self.document.bench.run()
+            self.fitting.begin_planned(self.document.bench)
 
     def new_experiment(self) -> None:
         self._add(gallery.blank())
