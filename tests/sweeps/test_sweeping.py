@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
 import sqlite3
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -163,3 +165,20 @@ def test_damaged_results_are_refused(tmp_path, damage):
             bad.writestr(name, damage(good.read(name)) if name.endswith("runs.npy") else good.read(name))
     with pytest.raises(InputError, match="b.lwb: is damaged"):
         workbench.load(tmp_path / "b.lwb")
+
+
+def test_the_examples_of_the_python_page_work(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8").partition("\n## compare")[0]
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
+    assert names["up"].shape == (1000, 100) and names["rewards"].shape == (6, 2)
+    np.testing.assert_array_equal(names["same"].ravel(), names["table"]["reward"])
+
+
+def test_a_sweeps_project_exports_its_table_and_its_figure(command, tmp_path):
+    command(f"sweep {DEMO} --vary {RECENCY}=0..1:3 --vary seed=1,2 --replicates 3 --out a.lwb --csv a.csv")
+    command("export a.lwb b.csv")
+    assert (tmp_path / "b.csv").read_bytes() == (tmp_path / "a.csv").read_bytes()
+    command("export a.lwb a.svg")
+    assert all(text in (tmp_path / "a.svg").read_text(encoding="utf-8") for text in ("Recency φ", "Seed = 2"))

@@ -5,10 +5,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from workbench.core.errors import InputError
 from workbench.engine.sweeping.axes import written
+from workbench.engine.sweeping.plots import Plot
 from workbench.engine.sweeping.results import FIGURES
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.disk import replacing
+from workbench.files.figures import FIGURE_ENDINGS, write_scene
 from workbench.files.table_export import _blocks
 
 
@@ -32,7 +35,13 @@ def reports(sweep: Sweep, failures: bool = False) -> Iterator[dict[str, Any]]:
 
 
 def export_sweep(sweep: Sweep, path: Path) -> None:
-    write_sweep_csv(sweep, path)
+    """A table, or a figure of the sweep's plot, by the name's ending."""
+    if path.suffix.lower() == ".csv":
+        write_sweep_csv(sweep, path)
+    elif path.suffix.lower() in FIGURE_ENDINGS:
+        write_scene(Plot(sweep).scene(), path)
+    else:
+        raise InputError(f"{path}: the name must end in .csv or {' or '.join(FIGURE_ENDINGS)}")
 
 
 def write_sweep_csv(sweep: Sweep, path: Path) -> None:

@@ -3,27 +3,31 @@
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from workbench.core.errors import InputError, quoted
 from workbench.engine.sweeping.grid import Grid
 
 CONNECT_SECONDS, VACANT_SECONDS = 5, 60
+LOST = "the connection to the scheduler was lost"
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         self._name = f"cluster {quoted(address)}"
-        if not address.strip():  # Dask would start a cluster of its own.
-            raise InputError("cluster: needs a scheduler's address, such as tcp://127.0.0.1:8786")
         try:
             import distributed
         except ImportError:
             raise InputError(
                 f"{self._name}: needs Dask, which is not installed; it comes with learning-workbench[cluster]"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its failures reach the user as one message.
+        for name in "distributed", "distributed.client":  # Its failures reach the user as one message.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        try:
+            distributed.comm.get_address_host_port(address.strip())  # Given none, Dask would start a cluster.
+        except (ValueError, NotImplementedError):
+            raise InputError(f"{self._name}: needs a scheduler's address, such as tcp://127.0.0.1:8786") from None
         try:
             self._client: Any = distributed.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
@@ -40,7 +44,7 @@ class Cluster:
                     raise ConnectionError
                 self._count, self._counted = sum(self._client.nthreads().values()), now
             except OSError:
-                raise InputError(f"{self._name}: the connection to the scheduler was lost") from None
+                raise InputError(f"{self._name}: {LOST}") from None
         if self._count:
             self._staffed = now
         elif now > self._staffed + VACANT_SECONDS:
@@ -63,6 +67,8 @@ class Cluster:
         if isinstance(error, KilledWorker):
             self._shared = None
             return True
+        if isinstance(error, CancelledError | OSError):
+            raise InputError(f"{self._name}: {LOST}")
         raise InputError(
             f"{self._name}: could not run the sweep ({type(error).__name__}: {error}). "
             "The scheduler and the workers need the same versions of Learning Workbench and Dask as this machine"

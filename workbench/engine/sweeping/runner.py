@@ -130,5 +130,5 @@ def _finished(futures: Collection[Future[Any]]) -> set[Future[Any]]:
 
 def _answer(future: Future[Any], workers: Workers) -> Any:
     """None if the worker died."""
-    error = CancelledError("the scheduler dropped a task") if future.cancelled() else future.exception()
+    error = CancelledError() if future.cancelled() else future.exception()
     return None if error and workers.died(error) else future.result()

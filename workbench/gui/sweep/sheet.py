@@ -139,6 +139,11 @@ class SweepSheet(QWidget):
             self.job.blockSignals(True)
             self.job.join(2)
 
+    @property
+    def up_to_date(self) -> bool:
+        """Whether the plot shows the results and the choices as they now are."""
+        return not self._drawing and self._drawn == (self.sweep.results.done, self.sweep.look)
+
     def _frame(self) -> None:
         results, count = self.sweep.results, self.sweep.grid.count
         if results.done != self._counted or self.job:
@@ -158,8 +163,8 @@ class SweepSheet(QWidget):
             self._theme = theme.current()
             widgets.discard(self.card)
             self._make_card()
-        if not self._drawing and self._drawn != (wanted := (results.done, self.sweep.look)):
-            self._drawn, self._drawing = wanted, Job(self, partial(_drawn, self.sweep))
+        if not self._drawing and not self.up_to_date:
+            self._drawn, self._drawing = (results.done, self.sweep.look), Job(self, partial(_drawn, self.sweep))
             self._drawing.succeeded.connect(self._show)
             self._drawing.failed.connect(self.banner.warn)
             self._drawing.ended.connect(partial(setattr, self, "_drawing", None))
