@@ -6,8 +6,9 @@ from workbench.core.errors import InputError
 from workbench.core.experiment import Edit
 from workbench.core.views import Image, Line, Polygon
 from workbench.engine.sweeping import checking
+from workbench.engine.sweeping.axes import Axis
 from workbench.engine.sweeping.planning import make_grid
-from workbench.engine.sweeping.plots import Plot
+from workbench.engine.sweeping.plots import Plot, Ruler
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.typed_values import typed_values
 
@@ -122,3 +123,18 @@ def test_a_heat_map_shows_one_slice_with_its_first_row_at_the_bottom():
     image = next(each for each in scene.draw() if isinstance(each, Image))
     np.testing.assert_array_equal(image.values, [[11, 15], [10, 14], [np.nan, 13], [8, 12]])
     assert scene.axes == ("Recency φ", "Experimentation ε") and "Seed = 1" in scene.note
+
+
+@pytest.mark.parametrize(
+    ("text", "cells", "ticks"),
+    [
+        ("0..1:101", True, {10 * k: f"{k / 10:g}" for k in range(11)}),
+        ("0.5..200:7:log", False, {0: "1", 1: "10", 2: "100"}),
+        ("3,1,2", False, {1: "1", 2: "2", 3: "3"}),
+        ("0.3,0.125", True, {0: "0.125", 1: "0.3"}),
+        ("[4],[8, 8]", False, {0: "[4]", 1: "[8, 8]"}),
+    ],
+)
+def test_ticks_are_round_numbers_or_the_values_themselves(text, cells, ticks):
+    found = Ruler.of(Axis(path="a.b", label="B", values=typed_values(text)), 200, cells).ticks
+    assert {round(at, 9): name for at, name in found.items()} == ticks

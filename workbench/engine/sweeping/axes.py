@@ -100,6 +100,8 @@ def written(value: Any) -> str:
 
 def brief(value: Any) -> str:
     """A value for a label."""
-    text = f"{value:.4g}" if isinstance(value, float) and value % 1 else written(value)
+    text = written(value)
+    if isinstance(value, float) and value % 1 and len(text) > 8:
+        text = f"{value:.4g}"
     text = text.removesuffix(".0") if isinstance(value, float) else " ".join(text.split())
     return text if len(text) <= 28 else text[:27] + "…"

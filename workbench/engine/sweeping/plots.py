@@ -1,6 +1,7 @@
 """A slice of a sweep as curves with bands, or as a heat map. The window and exported figures both draw this."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,7 +25,7 @@ class Ruler:
 
     picks: list[int]
     at: Array
-    ticks: dict[float, str] | None
+    ticks: dict[float, str]
     continuous: bool
 
     @classmethod
@@ -35,22 +36,33 @@ class Ruler:
         picks = sorted(picks, key=axis.values.__getitem__) if numeric else picks
         values = [axis.values[k] for k in picks]
         stride = math.ceil(len(picks) / (MOST_TICKS if numeric else 2 * MOST_TICKS))
-        if cells or not numeric or values[0] == values[-1] or axis.path == "seed":
-            at, continuous = np.arange(len(picks), dtype=float), False
-        elif axis.values.log if isinstance(axis.values, Range) else _grows_by_ratios(values):
-            at, continuous = np.log10(np.array(values, float)), True
-            powers = range(math.ceil(at[0]), math.floor(at[-1]) + 1)
-            if stride > 1 and len(powers) > 1:
-                return cls(picks, at, {float(power): brief(10.0**power) for power in powers}, True)
-        else:
-            return cls(picks, np.array(values, float), None, True)
-        return cls(
-            picks, at, dict(zip(at[::stride].tolist(), map(axis.name, picks[::stride]), strict=True)), continuous
-        )
+        if not numeric or values[0] == values[-1]:
+            return cls(picks, np.arange(len(picks), dtype=float), _named(axis, picks, range(len(picks)), stride), False)
+        log = axis.values.log if isinstance(axis.values, Range) else _grows_by_ratios(values)
+        scaled = np.log10(np.array(values, float)) if log else np.array(values, float)
+        continuous = not cells and axis.path != "seed"
+        at = scaled if continuous else np.arange(len(picks), dtype=float)
+        marks = _round_numbers(scaled[0], scaled[-1], whole=log or all(type(value) is int for value in values))
+        if len(marks) > 1 and (continuous or (stride > 1 and isinstance(axis.values, Range))):
+            names = (brief(float(10**mark if log else mark)) for mark in marks)
+            return cls(picks, at, dict(zip(np.interp(marks, scaled, at).tolist(), names, strict=True)), continuous)
+        return cls(picks, at, _named(axis, picks, at.tolist(), stride), continuous)
 
     def nearest(self, k: int) -> int:
         """Which of the picks is closest to a position on the axis."""
         return int(np.abs(np.array(self.picks) - k).argmin())
+
+
+def _named(axis: Axis, picks: list[int], at: Sequence[float], stride: int) -> dict[float, str]:
+    return dict(zip(at[::stride], map(axis.name, picks[::stride]), strict=True))
+
+
+def _round_numbers(low: float, high: float, whole: bool) -> list[float]:
+    """A few from `low` to `high`, for ticks."""
+    power = 10.0 ** math.floor(math.log10((high - low) / (MOST_TICKS - 1) or 1))
+    unit = next(power * k for k in (1, 2, 5, 10) if (high - low) / (power * k) <= MOST_TICKS - 1 + 1e-9)
+    unit = max(unit, 1) if whole else unit
+    return [float(f"{k * unit:.15g}") for k in range(math.ceil(low / unit - 1e-9), math.floor(high / unit + 1e-9) + 1)]
 
 
 def _grows_by_ratios(values: list[float]) -> bool:
@@ -124,7 +136,9 @@ class Plot:
     def scene(self) -> Scene:
         axes, look = self.grid.axes, self.look
         shapes = self._cells() if self.heat else self._curves()
-        shapes += [Dots(self.points[self.failed], "bad", 13, "star", "Failed")] * bool(self.failed.any())
+        if len(failures := self.points[self.failed]):
+            shapes += [Label(point, "×", "bad") for point in failures if len(failures) <= MOST_NUMBERS]
+            shapes.append(Dots(failures[:: math.ceil(len(failures) / MOST_POINTS)], "bad", 15, "ring", "Failed"))
         banded = not self.heat and np.isfinite(self.low).any()
         notes = [
             "Mean of the last tenth of the steps" + ", with its 95% interval" * bool(banded),
