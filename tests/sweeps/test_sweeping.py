@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import workbench
+from tests.plugin_support import PLAIN_SATISFICER, install  # noqa: F401
 from workbench.commands import execute
 from workbench.core.errors import InputError
 from workbench.engine.sweeping import runner
@@ -168,7 +169,7 @@ def test_damaged_results_are_refused(tmp_path, damage):
 
 
 def test_the_examples_of_the_python_page_work(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8").partition("\n## compare")[0]
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8").partition("\n## More")[0]
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
@@ -182,3 +183,17 @@ def test_a_sweeps_project_exports_its_table_and_its_figure(command, tmp_path):
     assert (tmp_path / "b.csv").read_bytes() == (tmp_path / "a.csv").read_bytes()
     command("export a.lwb a.svg")
     assert all(text in (tmp_path / "a.svg").read_text(encoding="utf-8") for text in ("Recency φ", "Seed = 2"))
+
+
+def test_an_edited_plug_in_makes_it_another_sweep_and_results_show_without_it(install, tmp_path):  # noqa: F811
+    def sweep():
+        types = {"learners.0.type": ["roth-erev", "satisficer"]}
+        return workbench.sweep(DEMO, types, steps=5, replicates=1, out=tmp_path / "a.lwb")
+
+    install(satisficer=PLAIN_SATISFICER)
+    runs = sweep().runs
+    install(satisficer=PLAIN_SATISFICER + "\n# Edited.\n")
+    with pytest.raises(InputError, match="before its plug-in was edited"):
+        sweep()
+    install()
+    assert workbench.load(tmp_path / "a.lwb").sweeps[0].runs == runs

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.api.values import data_frame, plain
+from workbench.core import catalogue
 from workbench.core.compiling import Array
 from workbench.engine.outcome import Outcome
 from workbench.engine.recording import Summary
@@ -71,6 +72,7 @@ def run(
     """Run a gallery id or an experiment file, or continue a project. Bad input raises InputError."""
     if out:
         check_out(Path(out), Path(source), [".lwb"])
+    catalogue.refresh()
     cores = checked_workers(plain(workers))
     job = plan(source, variant, plain(set or {}), steps=plain(steps), seed=plain(seed), replicates=plain(replicates))
     job.run.workers = cores

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from workbench.api.values import data_frame, plain
+from workbench.core import catalogue
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError, located, quoted
 from workbench.engine.sweeping.axes import Range
@@ -101,6 +102,7 @@ def sweep(
     """
     if out:
         check_out(Path(out), Path(source), [".lwb"])
+    catalogue.refresh()
     varied = {path: _values(path, values) for path, values in vary.items()}
     settings = plain({"steps": steps, "seed": seed, "replicates": replicates})
     grid, told = plan_sweep(source, variant, varied, plain(set or {}), **settings), -math.inf
@@ -111,7 +113,7 @@ def sweep(
             told = time.monotonic()
             progress(now)
 
-    with closing(hire(plain(workers), cluster)) as hired, kept_in(Path(out) if out else None, grid) as study:
+    with closing(hire(plain(workers), cluster, grid)) as hired, kept_in(Path(out) if out else None, grid) as study:
         complete(grid, study.results, hired, estimate(grid, study.results.done, hired).each, tell)
     if study.results.failed:
         message = f"{study.results.failed:,} of {counted(grid.count, 'run')} failed; `failures` says which, and why"

@@ -76,4 +76,5 @@ def _found(out: Path, grid: Grid) -> tuple[Project, Sweep]:
         if sweep.grid.fingerprint() == grid.fingerprint():
             return project, sweep
     held = "a different sweep" if project.sweeps else "a project without this sweep"
+    held += " (or this one, before its plug-in was edited)" * bool(project.sweeps and grid.plugins)
     raise InputError(f"{out}: holds {held}, which would be lost; choose another name, or delete the file")

@@ -7,19 +7,22 @@ of them, as an elite of 10 does with a population of 5, is left to fail at those
 from collections.abc import Iterator
 from itertools import chain, islice, product
 
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, quoted
 from workbench.core.experiment import Experiment
 from workbench.core.parameters import Parameter
 from workbench.engine.editing import survey
 from workbench.engine.seat_taking import people
 from workbench.engine.sweeping.axes import Range
-from workbench.engine.sweeping.grid import Grid, Place, chooses_model
+from workbench.engine.sweeping.grid import Grid, Place, chooses_model, plugin_hashes
 
 BUILT_VALUES, MOST_MODELS, MOST_TRIES = 16, 100, 300
 
 
 def check_grid(grid: Grid) -> Experiment:
     """It gives the experiment of a point that works."""
+    here = plugin_hashes(grid.plugins)
+    if others := [name for name, code in grid.plugins.items() if here.get(name) != code]:
+        raise InputError(f"This sweep cannot go on: the plug-in {quoted(others[0])} is missing, or has changed.")
     for a, axis in enumerate(grid.axes):
         for k in axis.spread(len(axis) if chooses_model(axis.path) else BUILT_VALUES):
             working = _working(grid, list(axis.setting(k)), {a: k})

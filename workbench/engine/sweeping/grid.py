@@ -3,11 +3,15 @@
 import hashlib
 import json
 import math
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import pydantic
 
+from workbench.core import catalogue
+from workbench.core.blame import is_foreign
 from workbench.core.errors import InputError
 from workbench.core.experiment import Edit, Entry, Experiment, broadest_first, flattened
 from workbench.core.record import Prose, Record
@@ -25,6 +29,8 @@ class Grid(Record):
     axes: list[Axis]
     series: dict[str, Prose] = {}
     """What the experiment's plots call their series, the headline first."""
+    plugins: dict[str, Prose] = {}
+    """The id of each model from a plug-in's file, with a hash of that file, so that an edit makes it another sweep."""
 
     @pydantic.model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -92,6 +98,13 @@ class Grid(Record):
         for name in "title", "about", "pace", "views", "expected":
             del data["experiment"][name]
         return hashlib.sha256(json.dumps(data, sort_keys=True, default=lambda table: table.digest).encode()).hexdigest()
+
+
+def plugin_hashes(ids: Collection[str]) -> dict[str, str]:
+    known = {**catalogue.learners(), **catalogue.environments()}
+    plugged = [name for name in ids if name in known and is_foreign(known[name]) and name not in catalogue.registered()]
+    files = {name: Path(str(sys.modules[known[name].__module__].__file__)) for name in plugged}
+    return {name: hashlib.sha256(file.read_text("latin-1").encode()).hexdigest()[:16] for name, file in files.items()}
 
 
 def chooses_model(path: str) -> bool:

@@ -12,7 +12,7 @@ from workbench.core.views import Bars, Curves
 from workbench.engine.batch import Batch
 from workbench.engine.sweeping.axes import Axis, Range
 from workbench.engine.sweeping.checking import MOST_MODELS, check_grid, parameter_at
-from workbench.engine.sweeping.grid import Grid, chooses_model
+from workbench.engine.sweeping.grid import Grid, chooses_model, plugin_hashes
 
 WHOLE_SETTINGS = ("seed", "steps", "replicates", "seats")
 Values = list[Any] | Range
@@ -39,7 +39,9 @@ def make_grid(
     )
     line_ups = _line_ups(grid)
     grid = grid.model_copy(update={"axes": [_suited(axis, grid, line_ups) for axis in axes]})
-    return grid.model_copy(update={"series": _series_names(check_grid(grid))})
+    series = _series_names(check_grid(grid))
+    ids = sorted({model.id for each in line_ups for model in each.models().values()})
+    return grid.model_copy(update={"series": series, "plugins": plugin_hashes(ids)})
 
 
 def _line_ups(grid: Grid) -> list[Experiment]:

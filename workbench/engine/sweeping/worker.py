@@ -1,5 +1,6 @@
 """A worker process. It takes tasks on its standard input, and ends when that closes, as when its parent dies."""
 
+import logging
 import os
 import pickle
 import queue
@@ -17,6 +18,7 @@ def _listen(tasks: "queue.SimpleQueue[Any]", source: int) -> None:
 
 
 def _work() -> None:
+    logging.disable(logging.WARNING)  # The parent says what there is to say of plug-ins, once.
     source, answers = os.dup(0), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in 0, 1:  # A plug-in that prints must not write among the answers.

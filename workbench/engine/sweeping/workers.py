@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol
 
+from workbench.core import catalogue
 from workbench.core.errors import InputError
 from workbench.engine import children
 from workbench.engine.sweeping import worker
@@ -39,7 +40,11 @@ class Workers(Protocol):
         """Drop all the tasks."""
 
 
-def hire(workers: int | None = None, cluster: str | None = None) -> Workers:
+def hire(workers: int | None = None, cluster: str | None = None, grid: Grid | None = None) -> Workers:
+    if grid and (own := [name for name in catalogue.registered() if repr(name) in repr(grid.plain()).lower()]):
+        if cluster:
+            raise InputError(f"cluster: only this script knows '{own[0]}'; install it on the workers as a plug-in")
+        return ThisProcess(checked_workers(workers))
     if cluster is None:
         return Processes(checked_workers(workers))
     if workers is not None:
@@ -47,6 +52,30 @@ def hire(workers: int | None = None, cluster: str | None = None) -> Workers:
     from workbench.engine.sweeping.cluster import Cluster
 
     return Cluster(cluster)
+
+
+class ThisProcess:
+    """For models that a script has registered. Points run one at a time, each on all the cores."""
+
+    def __init__(self, cores: int) -> None:
+        self._cores = cores
+
+    def count(self) -> int:
+        return 1
+
+    def cores_each(self, points: int) -> int:
+        return self._cores
+
+    def submit(self, function: Callable[..., Any], grid: Grid, *arguments: Any) -> Future[Any]:
+        done: Future[Any] = Future()
+        done.set_result(function(grid, *arguments))
+        return done
+
+    def died(self, error: BaseException) -> bool:
+        return False
+
+    def close(self) -> None:
+        pass
 
 
 class _Process:
