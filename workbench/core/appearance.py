@@ -40,6 +40,13 @@ def colour_entries(image: Image) -> Array:
     return np.where(known, np.clip(values, 0, CLEAR - 1), CLEAR).astype(np.uint8)
 
 
+def image_colours(image: Image, look: Theme) -> Array:
+    """Row × column × red, green, blue and alpha, as bytes. Values with a third axis are colours already."""
+    if np.ndim(image.values) == 3:
+        return np.dstack([image.values[..., :3], np.full(image.values.shape[:2], 255)]).astype(np.uint8)
+    return colour_table(image.scale, look)[colour_entries(image)]
+
+
 @lru_cache
 def colour_table(scale: str, look: Theme) -> Array:
     """Entry × red, green, blue and alpha, as bytes."""

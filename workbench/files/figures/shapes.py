@@ -11,7 +11,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table
+from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, image_colours
 from workbench.core.palette import Theme
 from workbench.core.views import Dots, Image, Label, Line, Polygon, Shape, box
 from workbench.files.figures.paper import POINT, lettering, printable, width_of
@@ -74,6 +74,6 @@ def _image(image: Image, theme: Theme, axes: Axes) -> Artist | None:
     if not np.size(image.values):
         return None
     picture = AxesImage(axes, interpolation="bilinear" if image.smooth else "nearest", alpha=image.opacity)
-    picture.set_data(colour_table(image.scale, theme)[colour_entries(image)])
+    picture.set_data(image_colours(image, theme))
     picture.set_extent((*image.across, image.down[1], image.down[0]))
     return picture
