@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import experiment
 from workbench.core.errors import InputError
 from workbench.files import gallery
 from workbench.files.experiment_file import read_experiment, write_experiment
@@ -86,3 +87,12 @@ def test_an_exported_demo_reads_back_the_same(name, tmp_path):
     copy = read_experiment(tmp_path / "copy.toml")
     for variant in copy.variant_names():
         assert copy.variant(variant).spelled_out() == gallery.demo(name).variant(variant).spelled_out()
+
+
+@pytest.mark.parametrize(
+    "whole", [{"learners.0": {"type": "roth-erev", "seats": 2}}, {"learners": [{"type": "roth-erev", "seats": 2}]}]
+)
+def test_a_value_set_inside_a_whole_model_survives_the_file(tmp_path, whole):
+    variants = [{"name": "a", "set": whole | {"learners.0.recency": 0.7}}]
+    write_experiment(experiment("matrix-game", {"type": "arthur", "seats": 2}, variants=variants), tmp_path / "a.toml")
+    assert read_experiment(tmp_path / "a.toml").variant("a").value("learners.0.recency") == 0.7

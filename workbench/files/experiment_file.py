@@ -71,4 +71,25 @@ def write_experiment(experiment: Experiment, path: Path) -> None:
 
     data = {"seed": experiment.seed, "steps": experiment.steps} | experiment.spelled_out().plain()
     with replacing(path) as file:
-        file.write(tomlkit.dumps(with_tables_beside(data, path)).encode())
+        file.write(tomlkit.dumps(_in_order(with_tables_beside(data, path))).encode())
+
+
+def _in_order(data: Any, inline: bool = False) -> Any:
+    """The values of a `set` apply in order. Only inline do tables among them stay where they are."""
+    import tomlkit
+
+    if isinstance(data, list):
+        items = [_in_order(each, inline) for each in data]
+        if inline and any(isinstance(each, dict) for each in data):
+            (array := tomlkit.array()).extend(items)
+            return array
+        return items
+    if not isinstance(data, dict):
+        return data
+    table = tomlkit.inline_table() if inline else {}
+    for key, value in data.items():
+        is_set = key == "set" and isinstance(value, dict)
+        table[key] = (
+            {path: _in_order(each, True) for path, each in value.items()} if is_set else _in_order(value, inline)
+        )
+    return table
