@@ -2,6 +2,7 @@
 
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from workbench.gui import theme
 MOST_LETTERS, MOST_CALLS, MOST_EMS = 3000, 600_000, 300
 EM = 24
 """The size at which formulas are laid out."""
+_one_at_a_time = threading.Lock()
+"""ziamath reads its font through one shared file, and explanations are typeset on another thread."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def _typeset(latex: str, inline: bool) -> Formula | str:
         return f"is longer than {MOST_LETTERS:,} characters"
     ziamath.config.svg2 = False  # Qt does not draw the symbols of SVG 2.
     try:
-        with _limited_work():
+        with _one_at_a_time, _limited_work():
             math = ziamath.Latex(latex, size=EM, inline=inline)
             if max(math.getsize()) > MOST_EMS * EM:
                 return "is too large"

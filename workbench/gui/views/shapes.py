@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from workbench.core import palette
-from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table
+from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table, image_colours
 from workbench.core.compiling import Array
 from workbench.core.views import Dots, Image, Label, Line, Polygon, Shape
 from workbench.gui import theme
@@ -155,7 +155,10 @@ def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
 def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
     if not np.size(image.values):
         return
-    pixels = np.ascontiguousarray(_colour_table(image.scale, theme.current())[colour_entries(image)])
+    if np.ndim(image.values) == 3:
+        pixels = np.take(image_colours(image, theme.current()), [2, 1, 0, 3], axis=2)
+    else:
+        pixels = np.ascontiguousarray(_colour_table(image.scale, theme.current())[colour_entries(image)])
     corners = (to_pixels.map(QPointF(x, y)) for x, y in zip(image.across, image.down, strict=True))
     place = QRectF(*corners)
     shrunk = abs(place.width()) < pixels.shape[1] and abs(place.height()) < pixels.shape[0]
