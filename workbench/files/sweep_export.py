@@ -10,9 +10,8 @@ from workbench.engine.sweeping.axes import written
 from workbench.engine.sweeping.plots import Plot
 from workbench.engine.sweeping.results import FIGURES
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.files.disk import replacing
 from workbench.files.figures import FIGURE_ENDINGS, write_scene
-from workbench.files.table_export import _blocks
+from workbench.files.table_export import write_rows
 
 
 def headings(sweep: Sweep) -> list[str]:
@@ -45,7 +44,6 @@ def export_sweep(sweep: Sweep, path: Path) -> None:
 
 
 def write_sweep_csv(sweep: Sweep, path: Path) -> None:
-    with sweep.results.lock, replacing(path) as file:
-        names = headings(sweep)
+    with sweep.results.lock:
         cells = (["" if value is None else written(value) for value in row] for row in rows(sweep))
-        file.writelines(_blocks(chain([names], cells), len(names)))
+        write_rows(chain([headings(sweep)], cells), path)

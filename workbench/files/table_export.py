@@ -33,10 +33,11 @@ def _blocks(rows: Iterable[Sequence[str]], width: int, separator: str = ",") -> 
         yield text.getvalue().encode()
 
 
-def write_rows(rows: Sequence[Sequence[str]], path: Path) -> None:
+def write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
     """The first row holds the headings."""
+    headings = next(rest := iter(rows))
     with replacing(path) as file:
-        file.writelines(_blocks(rows, len(rows[0])))
+        file.writelines(_blocks(chain([headings], rest), len(headings)))
 
 
 def _cells(text: str, stride: int = 2**14) -> Iterator[str]:
