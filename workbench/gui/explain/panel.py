@@ -1,7 +1,7 @@
 """The panel: whose update to explain, and the explanation."""
 
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -31,7 +31,6 @@ READABLE_PACE = 2
 """Up to this many steps a second, the numbers show while it runs."""
 STEP_SECONDS = 0.4
 """How long a run must go on to be more than a step."""
-_typesetter = ThreadPoolExecutor(1)
 
 
 def rule_of(built: Built, seat: int) -> list[Item]:
@@ -66,7 +65,7 @@ class ExplainPanel(QFrame):
         super().__init__()
         self._workspace, self._bench = workspace, workspace.bench
         self._wanted: object = None
-        self._work: tuple[Future[None], str, Layout] | None = None
+        self._work: tuple[Thread, str, Layout] | None = None
         """What is being typeset, off the window's thread, and the sentence that goes with it."""
         self._jobs = [0]
         """The number of the latest job. An earlier one gives up."""
@@ -176,7 +175,9 @@ class ExplainPanel(QFrame):
             whose, items, model = self._describe(glimpse if account else None, hurried)
             layout, jobs, job = Layout(items, model, self._room), self._jobs, self._jobs[0] + 1
             jobs[0] = job
-            self._work = _typesetter.submit(typeset_ahead, layout.pieces(), lambda: jobs[0] == job), whose, layout
+            typesetter = Thread(target=typeset_ahead, args=(layout.pieces(), lambda: jobs[0] == job), daemon=True)
+            typesetter.start()
+            self._work = typesetter, whose, layout
             self._timer.start()
 
     def _describe(self, glimpse: Glimpse | None, hurried: bool) -> tuple[str, list[Item], Model]:
@@ -204,7 +205,7 @@ class ExplainPanel(QFrame):
         return f"{who} last update, {when}{first}.{edited}", account.explanation(), then
 
     def _show_if_ready(self) -> None:
-        if self._work and self._work[0].done():
+        if self._work and not self._work[0].is_alive():
             (_, whose, layout), self._work = self._work, None
             self._timer.stop()
             layout.lay_out()
