@@ -57,6 +57,17 @@ def test_opening_stepping_rewinding_and_choosing_a_seat(show, read, window):
     assert window.engine.send(lambda: run.tracer.watch).result() is None
 
 
+def test_a_fast_run_shows_the_bare_rule_until_it_pauses(show, read, qtbot):
+    bench = show(OCHS, 2)
+    panel, _ = read("round 2")
+    bench.relabel(pace=50.0)
+    bench.run()
+    qtbot.waitUntil(lambda: "Pause or step" in panel.whose.text(), timeout=PATIENCE)
+    assert not any(item.notes for item in panel.sheet.shown.items)
+    bench.pause()
+    assert shows(read("last update")[1], propensities(bench.step, 0))
+
+
 def test_the_rule_follows_edits_and_old_numbers_keep_their_values(show, read):
     bench = show(OCHS, 4)
     read("round 4")

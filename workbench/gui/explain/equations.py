@@ -32,10 +32,11 @@ def _marks(piece: Piece) -> dict[str, tuple[str, str]]:
 
 
 def _marked(piece: Piece) -> str:
-    """An empty group gives a leading sign its usual space on both sides."""
+    """An empty group gives a sign or a comma at either end its usual space."""
     runs = (rf"{{\color{{{mark}}}{text}}}" if name else text for mark, (text, name) in _marks(piece).items())
     sign = re.match(r"([-+=]|\\(times|gets|l[te]|gt|sim)) ", piece.latex)
-    return "{}" * bool(sign) + "".join(runs) + "{}" * bool(sign and sign[0] == piece.latex)
+    open_ended = piece.latex.endswith(", ") or bool(sign and sign[0] == piece.latex)
+    return "{}" * bool(sign) + "".join(runs) + r"\,{}" * open_ended
 
 
 def typeset_ahead(pieces: Iterable[Piece], still_wanted: Callable[[], bool]) -> None:

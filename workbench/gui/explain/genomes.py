@@ -50,7 +50,7 @@ def paint_family(family: Family, area: QRectF, painter: QPainter) -> None:
 
 
 def _string(member: Genome, area: QRectF, painter: QPainter) -> None:
-    """Where there is no room to write the genes, a 1 is dark, a 0 is pale, and any other is nearly blank."""
+    """Where there is no room to write the genes, a 1 is strong, a 0 is faint, and a # is nearly blank."""
     width, font = area.width() / len(member.genes), theme.font(12)
     written = width >= theme.px(7.5) * max(map(len, member.genes))
     painter.setFont(font)

@@ -62,7 +62,13 @@ class PolicyPlayer(DeepPlayer):
         help="The learning rate of the net that estimates values.",
     )
     entropy_bonus = Number(
-        0, 0, 1, log=True, label="Entropy bonus", help="A reward for keeping the policy mixed, in the net's own units."
+        0,
+        0,
+        1,
+        log=True,
+        label="Entropy bonus",
+        symbol="c",
+        help="A reward for keeping the policy mixed, in the net's own units.",
     )
     lean = Number(
         0,

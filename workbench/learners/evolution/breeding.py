@@ -106,7 +106,12 @@ class Breeder(Evolver):
         help="How many members are drawn for each tournament. The fittest becomes a parent.",
     )
     kept_share = Number(
-        0, 0, 1, label="Kept share", help="The fittest share lives on unchanged. Above 0, at least one member does."
+        0,
+        0,
+        1,
+        label="Kept share",
+        symbol="ρ",
+        help="The fittest share lives on unchanged. Above 0, at least one member does.",
     )
     plays_twin = Flag(
         True,

@@ -15,6 +15,7 @@ def rate_setting(default: float) -> Number:
         0,
         1,
         label="Crossover rate",
+        symbol="χ",
         used=lambda model, _: model.crossover != "none",
         help="The chance that a child is a mix. Otherwise it is a copy of one parent.",
     )

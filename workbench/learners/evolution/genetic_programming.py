@@ -91,12 +91,20 @@ class GeneticProgramming(FunctionBreeder):
     node_limit = Integer(
         100, 3, 2000, log=True, label="Node limit", live=False, help="A larger child is replaced by its parent."
     )
-    crossover_rate = Number(0.9, 0, 1, label="Crossover rate", help="The chance that two parents swap branches.")
+    crossover_rate = Number(
+        0.9, 0, 1, label="Crossover rate", symbol="χ", help="The chance that two parents swap branches."
+    )
     mutation = Number(
         0.2, 0, 1, label="Mutation", symbol="μ", help="The chance that a child has a branch or a constant changed."
     )
     parsimony = Number(
-        1e-5, 0, 1, log=True, label="Parsimony", help="The fitness that each node costs when parents are chosen."
+        1e-5,
+        0,
+        1,
+        log=True,
+        label="Parsimony",
+        symbol="c",
+        help="The fitness that each node costs when parents are chosen.",
     )
     standardise = Flag(
         True,

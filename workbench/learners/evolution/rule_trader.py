@@ -201,7 +201,13 @@ class RuleTrader(Player):
         75, 1, 10_000, log=True, label="Memory", symbol="τ", help="About how many errors a rule's variance averages."
     )
     sign_cost = Number(
-        0.005, 0, 10, log=True, label="Cost of a sign", help="The strength that a rule loses for each sign it reads."
+        0.005,
+        0,
+        10,
+        log=True,
+        label="Cost of a sign",
+        symbol="c",
+        help="The strength that a rule loses for each sign it reads.",
     )
 
     def build(self, store: Store, group: Seating) -> RuleTraders:

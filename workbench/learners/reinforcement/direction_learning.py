@@ -86,8 +86,10 @@ class DirectionLearning(Player):
     title = "Direction learning"
     needs: ClassVar[tuple[Need, ...]] = (ORDERED,)
 
-    chance = Number(0.5, 0, 1, label="Chance of moving", help="Otherwise it repeats its action.")
-    stride = Integer(1, 1, 1000, log=True, label="Step", help="How many actions up or down it moves at a time.")
+    chance = Number(0.5, 0, 1, label="Chance of moving", symbol="p", help="Otherwise it repeats its action.")
+    stride = Integer(
+        1, 1, 1000, log=True, label="Step", symbol="D", help="How many actions up or down it moves at a time."
+    )
     first_action = Choice("random", tuple(STARTS), label="First action", live=False, help="Where it starts.")
 
     def stand_in(self, environment: Environment) -> Learner:
