@@ -5,10 +5,12 @@ into machine code, with every fragment inlined. numba's public `overload` would 
 calls, which takes several times as long. What is used here is not public: numba is pinned, and tests hold it.
 """
 
+import gc
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core import cgutils, codegen, compiler, types
 from numba.core.cpu_options import FastMathOptions
 from numba.core.registry import cpu_target
@@ -20,9 +22,6 @@ from workbench.core.blame import is_foreign
 from workbench.core.compiling import MARKS
 from workbench.core.vectors import product
 from workbench.engine.kernel_type import KernelType
-
-# Without reference counts, handing arrays from method to method costs nothing.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 _taught: set[Callable[..., Any]] = set()
 _checking = [False]
@@ -51,6 +50,33 @@ class _Fragment(codegen.JITCodeLibrary):
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Loop(codegen.JITCodeLibrary):
+    """The code at the top. Its loops are vectorised but not unrolled: most are short, and unrolling compiles slowly."""
+
+    def _optimize_final_module(self) -> None:
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization, options.loop_unrolling = True, False
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _Pipeline(compiler.Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Loop(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        collecting = gc.isenabled()
+        gc.disable()  # Compiling makes millions of objects, and looking through them takes a tenth of its time.
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+# Without reference counts, handing arrays from method to method costs nothing.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": _Pipeline}
 
 
 def _fragment(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
