@@ -36,7 +36,7 @@ def _marked(piece: Piece) -> str:
     runs = (rf"{{\color{{{mark}}}{text}}}" if name else text for mark, (text, name) in _marks(piece).items())
     sign = re.match(r"([-+=]|\\(times|gets|l[te]|gt|sim)) ", piece.latex)
     open_ended = piece.latex.endswith(", ") or bool(sign and sign[0] == piece.latex)
-    return "{}" * bool(sign) + "".join(runs) + r"\,{}" * open_ended
+    return "{}" * bool(sign) + "".join(runs) + "{}" * open_ended
 
 
 def typeset_ahead(pieces: Iterable[Piece], still_wanted: Callable[[], bool]) -> None:

@@ -42,9 +42,9 @@ def explain_trees(notes: Notes, room: int, inputs: Sequence[str], born: int) -> 
         for k in range(min(born, 2)):
             mixed, child = _nodes(trees[f"crossed{k}"]), trees[f"child{k}"]
             origins = [k] * len(mixed)
-            if mixed != _nodes(parents[k]):
-                size = end_of(parents[1 - k], cuts[1 - k]) - cuts[1 - k]
-                origins[cuts[k] : cuts[k] + size] = [1 - k] * size
+            graft = _nodes(parents[1 - k][cuts[1 - k] :]) if crossed else []
+            if _nodes(trees[f"crossed{k}"][max(cuts[k], 0) :]) == graft:  # Else the child would have been too large.
+                origins[cuts[k] : cuts[k] + len(graft)] = [1 - k] * len(graft)
             members.append(drawn(f"Child {k + 1}", child, _mutated(origins, mixed, _nodes(child)), []))
         how = "They swapped the branches below the rings." if crossed else "They were not crossed."
         yield Sentence(f"{tell_parents(notes)} {how}")
