@@ -8,7 +8,7 @@ from workbench.gui import theme
 
 
 @pytest.fixture
-def sheet(window, tmp_path, monkeypatch):
+def sheet(qtbot, window, tmp_path, monkeypatch):
     """A fit's tab, with a table whose rounds are under a header that cannot be guessed."""
     (path := tmp_path / "people.csv").write_text(simulated(pair(recency=0.4), 20, 30).replace("round", "when"))
     monkeypatch.setattr(window.files, "ask_for_file", lambda *_: path)
@@ -16,6 +16,7 @@ def sheet(window, tmp_path, monkeypatch):
     window.show_bench()
     window.fitting.new.trigger()
     window.fitting.sheets[0].data.choose.click()
+    qtbot.waitUntil(lambda: bool(window.fitting.sheets[0].data.fields), timeout=PATIENCE)
     return window.fitting.sheets[0]
 
 

@@ -1,6 +1,7 @@
 """The table of people's choices: which column holds what, and what its codes mean."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -46,10 +47,13 @@ def examine(experiment: Experiment, plan: FitPlan, layout: str) -> Examined:
 class DataPanel(QWidget):
     examined = Signal()
 
-    def __init__(self, experiment: Experiment, wait_for: Callable[[Callable[[], Examined]], Examined]) -> None:
-        """`wait_for` does slow work off the window's thread."""
+    def __init__(self, experiment: Experiment, send: Callable[[Callable[[], Examined]], Future[Examined]]) -> None:
+        """`send` does slow work off the window's thread."""
         super().__init__()
-        self._experiment, self._wait_for = experiment, wait_for
+        self._experiment, self._send = experiment, send
+        self._pending: Future[Examined] = Future()
+        self._timer = QTimer(self, interval=10)
+        self._timer.timeout.connect(self._take_findings)
         self.plan, self.state, self._layout = experiment.fit or FitPlan.read({}), Examined(), ""
         self.name, self.about = ElidedLabel(style="title"), label(style="note", wrap=True)
         self.choose = described(
@@ -70,8 +74,16 @@ class DataPanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        plan = self.plan
-        state = self.state = self._wait_for(partial(examine, self._experiment, plan, self._layout))
+        self._pending = self._send(partial(examine, self._experiment, self.plan, self._layout))
+        self.about.setText("Reading…")
+        self._timer.start()
+
+    def _take_findings(self) -> None:
+        if not self._pending.done():
+            return
+        self._timer.stop()
+        plan, state = self.plan, self._pending.result()
+        self.state = state
         self.name.setText(plan.file.name if plan.file else "Published means" if state.about else "No table yet")
         self.about.setText(state.about or "A row for each choice, or for each block of mean play." * (not plan.file))
         focus = self.focusWidget()
@@ -118,7 +130,7 @@ class DataPanel(QWidget):
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.addItems(options)
         box.setCurrentText(chosen)
-        box.currentTextChanged.connect(lambda text: QTimer.singleShot(0, self, partial(act, text)))
+        box.currentTextChanged.connect(act)
         return box
 
     def _set_layout(self, layout: str) -> None:
@@ -137,4 +149,4 @@ class DataPanel(QWidget):
         if edit.isModified():
             edit.setModified(False)
             codes = self.plan.codes | {key: [part.strip()[:200] for part in edit.text().split(",") if part.strip()]}
-            QTimer.singleShot(0, self, partial(self._change, codes={k: each for k, each in codes.items() if each}))
+            self._change(codes={k: each for k, each in codes.items() if each})

@@ -47,7 +47,7 @@ class FitSheet(QWidget):
         self._examined = False
         self.setWindowTitle(f"Fit: {self.experiment.title or 'Experiment'}")
 
-        self.data, self.models = DataPanel(self.experiment, window.document.wait_for), ModelPanel(self.experiment)
+        self.data, self.models = DataPanel(self.experiment, window.engine.send), ModelPanel(self.experiment)
         self.data.choose.clicked.connect(lambda: self._files.attempt("open the table", self._choose_table))
         self.data.examined.connect(self._data_examined)
         self._plan = holding(
@@ -90,7 +90,7 @@ class FitSheet(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._examined:
             self._examined = True
-            QTimer.singleShot(0, self, self.data.refresh)
+            self.data.refresh()
         if theme.current() is not self._theme:
             self._theme = theme.current()
             self.results.show_findings(self.results.found, afresh=True)
