@@ -1,14 +1,13 @@
 """How far a model's mean play lies from people's. Every simulation draws the same random numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Experiment
-from workbench.engine import compiler
-from workbench.engine.batch import Batch, drive
-from workbench.engine.course import NOWHERE
+from workbench.engine.batch import Batch
+from workbench.engine.driver import NOWHERE
 from workbench.engine.fitting.people import People
 
 HELD_ROUNDS = 256
@@ -46,22 +45,19 @@ class Distance:
         roles, options = np.array([role for _, role in game.seats]), max(len(offer.actions) for offer in game.offers)
         worlds = -(-self.players // int(np.bincount(roles).min()))
         batch = Batch(experiment, range(1 + number * worlds, 1 + (number + 1) * worlds))
-        work: Callable[..., None] = (
-            compiler.machine_code(drive, batch.driver, 0, 0, NOWHERE, NOWHERE) if self.compiled else drive
-        )
-        driver, parts = batch.packed() if self.compiled else batch.driver, batch.loop.parts
+        work, parts = batch.load(self.compiled), batch.loop.parts
         action, paid = batch.slots["seats.action"].values, batch.slots["seats.paid"].values
         actions, took_part = (
             np.zeros((HELD_ROUNDS, len(action)), action.dtype),
             np.zeros((HELD_ROUNDS, len(paid)), "u1"),
         )
         counts = np.zeros((len(edges) - 1, len(game.offers), options))
-        work(driver, -1, 0, NOWHERE, NOWHERE)
+        work(batch, -1, 0, NOWHERE, NOWHERE)
         for block, length in enumerate(np.diff(edges)):
             for done in range(0, length, HELD_ROUNDS):
                 rounds = min(length - done, HELD_ROUNDS)
                 for t in range(rounds):
-                    work(driver, 0, parts, NOWHERE, NOWHERE)
+                    work(batch, 0, parts, NOWHERE, NOWHERE)
                     actions[t], took_part[t] = action, paid
                 for a in range(options):
                     chosen = ((actions[:rounds] == a) & took_part[:rounds]).sum(axis=0, dtype=np.uint16)

@@ -69,9 +69,7 @@ class Likelihood:
             player, weights = learner.build(_store(subjects), seating), np.zeros(seating.most_actions)
             results = np.ones(history.played.shape), np.zeros((len(history.played), len(weights)))
             replay = Replay(player, seating.seats, history, weights, *results)
-            if self.compiled:
-                compiler.machine_code(relive, replay)(compiler.ready_to_run(replay))
-            else:
+            if not (self.compiled and compiler.run_compiled(relive, replay)):
                 np.errstate(all="ignore")(relive)(replay)
             found.append(replay)
         return found
