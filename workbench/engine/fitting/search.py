@@ -105,25 +105,33 @@ class Search:
         """
         base = self.losses(best)
         t = float(special.stdtrit(len(base) - 1, 0.975)) if len(base) >= FEWEST_UNITS else 0.0
-        profile = [best]
+        profile, slack = [best], 0.08 if self._simulated else 0.01
 
         @cache
         def excess(position: float) -> float:
-            nearest = min(profile, key=lambda point: abs(point[k] - position))
-            profile.append(point := self._descend(_moved(nearest, k, position), 0.03, CLOSELY, held=k))
+            """About in proportion to the distance from the best: −1 there, and 0 at the interval's end."""
+            if position == best[k]:
+                return -1
+            nearest = min(profile[1:] or profile, key=lambda point: abs(point[k] - position))
+            onward = best + (nearest - best) * (position - best[k]) / (nearest[k] - best[k] or 1)
+            start = min((_moved(each.clip(0, 1), k, position) for each in (onward, nearest, best)), key=self._total)
+            profile.append(point := self._descend(start, 0.02, CLOSELY, held=k))
             if not np.isfinite(rises := self.losses(point) - base).all():
                 return 1e3
             limit = max(least_rise, t / 2 * math.sqrt(len(base) * rises.var(ddof=int(t > 0))), 1e-300)
             return math.sqrt(max(rises.sum(), 0) / limit) - 1
 
+        def miss(position: float) -> float:
+            return excess(position) * (abs(excess(position)) > slack)
+
         def end(bound: float) -> float:
             inside, step = best[k], 0.03
             while inside != bound:
                 outside = bound if abs(bound - best[k]) <= step else best[k] + math.copysign(step, bound - best[k])
-                if excess(outside) > 0:
-                    within = abs(outside - best[k]) * (0.1 if self._simulated else 0.01)
-                    return optimize.brentq(lambda x: -1 if x == best[k] else excess(x), inside, outside, xtol=within)
-                inside, step = outside, step * 2.5
+                if miss(outside) >= 0:
+                    near = optimize.brentq(miss, inside, outside, xtol=abs(outside - best[k]) * slack)
+                    return near if miss(near) else best[k] + (near - best[k]) / (1 + excess(near))
+                inside, step = outside, step / max(excess(outside) + 1, 0.3)
             return bound
 
         ends = [end(0.0), end(1.0)] if math.isfinite(least_rise) else [0.0, 1.0]
