@@ -103,7 +103,9 @@ def test_the_cache_misses_after_an_edit_in_another_file_and_survives_damage(tmp_
 
     (tmp_path / "program.py").write_text(PROGRAM)
     assert [answer(3), answer(3), answer(5)] == ["False 6.0", "True 6.0", "False 10.0"]
-    for index in (tmp_path / "cache").rglob("*.nbi"):
-        index.write_bytes(b"rubbish")
+    files = list((tmp_path / "cache").rglob("code.bin"))
+    assert len(files) == 2
+    for file in files:
+        file.write_bytes(file.read_bytes()[:-9] + bytes(9))
     assert answer(5).endswith("10.0")
     assert answer(5, cache=tmp_path / "program.py" / "no folder") == "False 10.0"

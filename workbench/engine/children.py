@@ -16,7 +16,7 @@ def start(module: str, **streams: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, *arguments],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        start_new_session=True,
+        process_group=0,  # Not a new session, in which Linux would ignore that it is nice.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         **streams,
     )

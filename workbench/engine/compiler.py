@@ -1,17 +1,14 @@
 """Machine code for a function and a line-up of kernels, cached on disk.
 
-Each line-up has a folder of its own, named by a hash of every source file that it uses. So an edit to any
-of them is a miss, and no folder's index mentions a model from another line-up.
+A line-up's key is a hash of every source file that it uses, so an edit to any of them is a miss. No path or date
+is part of it, so the code still serves after the program has been moved or installed.
 """
 
 import ast
-import contextlib
 import hashlib
 import os
 import re
-import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -19,15 +16,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from workbench.core.blame import is_foreign, place
 from workbench.core.compiling import Kernel
+from workbench.engine import code_cache
 from workbench.engine.linking import linked_in, perform
 from workbench.engine.packing import Block, layout, pack
 
-KEPT_FOLDERS = 400
-REFUSAL = "refused.txt"
 _loaded: dict[str, Any] = {}
 _lock = threading.Lock()
 
@@ -36,20 +30,16 @@ class Refused(Exception):
     """numba cannot compile a plug-in. The message says where and why."""
 
 
-def cache_root() -> Path:
-    return Path(os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_path("learning-workbench")) / "kernels"
-
-
 def is_ready(function: Callable[..., Any], *args: Any) -> bool:
     """Whether `machine_code` can load the code and need not compile it."""
     key = _key(function, args)
-    return key in _loaded or any((cache_root() / key).glob("*/*.nbc")) or (cache_root() / key / REFUSAL).exists()
+    return key in _loaded or code_cache.holds(key) or is_refused(function, *args)
 
 
 def is_refused(function: Callable[..., Any], *args: Any) -> bool:
     """Whether `machine_code` is already known to raise Refused."""
     key = _key(function, args)
-    return isinstance(_loaded.get(key), str) or (cache_root() / key / REFUSAL).exists()
+    return isinstance(_loaded.get(key), str) or code_cache.refusal(key) is not None
 
 
 def machine_code(function: Callable[..., Any], *args: Any) -> Callable[..., Any]:
@@ -84,8 +74,7 @@ def _result(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     with _lock:
         if key not in _loaded:
             plugged = [block.owner for block in Block(tuple, tuple(map(layout, args))).blocks() if block.fingerprint]
-            folder = cache_root() / key
-            _loaded[key] = _try(function, args, folder, plugged) if plugged else _compile(function, args, folder)
+            _loaded[key] = _try(function, args, key, plugged) if plugged else _compile(function, args, key)
     if isinstance(_loaded[key], str):
         raise Refused(_loaded[key])
     return _loaded[key]
@@ -103,25 +92,24 @@ def load_numba() -> None:
     numba.core.registry.cpu_target.target_context.refresh()
 
 
-def _try(function: Callable[..., Any], args: tuple[Any, ...], folder: Path, plugged: list[type]) -> Any:
+def _try(function: Callable[..., Any], args: tuple[Any, ...], key: str, plugged: list[type]) -> Any:
     """Machine code that has plug-ins' kernels in it, or else why there is none, which is cached too."""
-    with contextlib.suppress(OSError):
-        return (folder / REFUSAL).read_text(encoding="utf-8", errors="replace")
+    if refusal := code_cache.refusal(key):
+        return refusal
     from workbench.engine import bridge
 
     bridge.forget()
-    # The cache's index must find each class again by its name.
+    # The cache must find each class again by its name.
     lasting = all(
         each.__module__ != "__main__" and getattr(sys.modules.get(each.__module__), each.__qualname__, None) is each
         for each in plugged
     )
     try:
-        return _compile(function, args, folder if lasting else None)
+        return _compile(function, args, key if lasting else None)
     except Exception as error:
         reason = _reason(*next(iter(bridge.failures), (function, error)))
     if lasting:
-        with contextlib.suppress(OSError):
-            (folder / REFUSAL).write_text(reason, encoding="utf-8")
+        code_cache.refuse(key, reason)
     return reason
 
 
@@ -136,50 +124,22 @@ def _reason(function: Callable[..., Any], error: Exception) -> str:
     return f"{place(code.co_filename, line)}: " * is_foreign(function) + gist[:200].rstrip(".:")
 
 
-def _compile(function: Callable[..., Any], args: tuple[Any, ...], folder: Path | None) -> Any:
+def _compile(function: Callable[..., Any], args: tuple[Any, ...], key: str | None) -> Any:
     load_numba()
+    if key and (result := code_cache.load(key)):
+        return result
     import numba
 
     from workbench.engine import bridge, kernel_type
 
     bridge.teach_marks()
     signature = tuple(kernel_type.numba_type(layout(arg)) for arg in args)
-    config: Any = numba.config
-
-    def build(cached: bool) -> Any:
-        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            dispatcher: Any = numba.njit(nogil=True, cache=cached, **bridge.OPTIONS)(function)
-        finally:
-            config.CACHE_DIR = users_folder
-        dispatcher.compile(signature)
-        return dispatcher.overloads[signature]
-
-    if not folder or not _claim(folder):
-        return build(cached=False)
-    try:
-        return build(cached=True)
-    except numba.core.errors.NumbaError:
-        raise
-    except Exception:  # Unpickling a damaged cache can raise anything, and it only means a miss.
-        shutil.rmtree(folder, ignore_errors=True)
-        return build(cached=False)
-
-
-def _claim(folder: Path) -> bool:
-    """Make the folder, or mark it as used, and drop the stalest others. False if it cannot be written."""
-    try:
-        new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
-    except OSError:
-        return False
-    if new:
-        with contextlib.suppress(OSError):  # Another process may be pruning too.
-            for stale in sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-KEPT_FOLDERS]:
-                shutil.rmtree(stale)
-    return True
+    dispatcher: Any = numba.njit(nogil=True, **bridge.OPTIONS)(function)
+    dispatcher.compile(signature)
+    result = dispatcher.overloads[signature]
+    if key:
+        code_cache.save(key, result)
+    return result
 
 
 def _key(function: Callable[..., Any], args: tuple[Any, ...]) -> str:
@@ -197,9 +157,7 @@ def _hash(function: Callable[..., Any], arguments: Block) -> str:
         if (name := waiting.pop()) not in sources:
             sources[name], imported = _source(name)
             waiting += imported
-    # numba also misses when the function's file has moved or been touched, and `is_ready` must agree with it.
-    file = function.__code__.co_filename
-    setting = (file, os.path.getmtime(file), sys.version, version("numba"), os.environ.get("NUMBA_BOUNDSCHECK"))
+    setting = (code_cache.processor(), sys.version, version("numba"), os.environ.get("NUMBA_BOUNDSCHECK"))
     return hashlib.sha256(repr((function.__name__, arguments, setting, sorted(sources.items()))).encode()).hexdigest()[
         :24
     ]

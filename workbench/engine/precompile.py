@@ -3,11 +3,10 @@
 import contextlib
 import json
 import logging
-import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,20 +14,34 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.tables.table import Table
+from workbench.engine import children
 from workbench.engine.run import Run
 
 STAND_IN_ROWS = 5000
 
 
-def start_compiling(experiments: Iterable[Experiment], *, idle: bool = False) -> subprocess.Popen[bytes]:
-    """Compile for every variant of some experiments; if `idle`, only with time that nothing else wants."""
+def start_compiling(experiments: Iterable[Experiment]) -> subprocess.Popen[bytes]:
+    """`compile_for`, in a second process."""
     with tempfile.TemporaryFile("w+") as job:
-        json.dump(
-            {"idle": idle, "experiments": [experiment.plain() for experiment in experiments]}, job, default=_stand_in
-        )
+        json.dump([experiment.plain() for experiment in experiments], job, default=_stand_in)
         job.seek(0)
-        # -P keeps the working folder, which may hold a stranger's files, off the import path.
-        return subprocess.Popen([sys.executable, "-P", "-m", __spec__.name], stdin=job, stdout=subprocess.DEVNULL)
+        return children.start(__spec__.name, stdin=job, stdout=subprocess.DEVNULL)
+
+
+def compile_for(experiments: Iterable[Experiment]) -> None:
+    """Compile whatever their variants lack."""
+    for experiment in experiments:
+        for run in single_runs(experiment):
+            with contextlib.suppress(InputError):
+                if not run.is_ready():
+                    run.prepare()
+
+
+def single_runs(experiment: Experiment) -> Iterator[Run]:
+    """One replicate of each variant that can run, which needs the same machine code as any number do."""
+    for name in experiment.variant_names():
+        with contextlib.suppress(InputError):
+            yield Run(experiment.variant(name).changed({"replicates": 1}))
 
 
 def _stand_in(table: Table) -> dict[str, Any]:
@@ -44,18 +57,6 @@ def _revived(data: dict[str, Any]) -> Any:
     return Table(name, columns, np.array(rows), separator)
 
 
-def _work() -> None:
-    logging.disable(logging.WARNING)  # The window says what there is to say of plug-ins, and reports their faults.
-    job = json.load(sys.stdin, object_hook=_revived)
-    if job["idle"] and hasattr(os, "nice"):
-        os.nice(19)
-    for experiment in map(Experiment.read, job["experiments"]):
-        for name in experiment.variant_names():
-            with contextlib.suppress(InputError):
-                run = Run(experiment.variant(name).changed({"replicates": 1}))
-                if not run.is_ready():
-                    run.prepare()
-
-
 if __name__ == "__main__":
-    _work()
+    logging.disable(logging.WARNING)  # The window says what there is to say of plug-ins, and reports their faults.
+    compile_for(map(Experiment.read, json.load(sys.stdin, object_hook=_revived)))

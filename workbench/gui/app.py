@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from workbench.engine.precompile import start_compiling
-from workbench.files import gallery
+from workbench.engine import children
+from workbench.gui import log
 from workbench.gui.window import MainWindow
 
 
@@ -20,6 +20,7 @@ class Application(QApplication):
         super().__init__(sys.argv[:1])
         self.setOrganizationName("learning-workbench")
         self.setApplicationName("learning-workbench")
+        self.setDesktopFileName("learning-workbench")  # Wayland finds the icon by this.
         # The engine needs the GIL for moments between chunks, and should not wait 5 ms for each.
         sys.setswitchinterval(0.0002)
         self.window: MainWindow | None = None
@@ -40,7 +41,7 @@ class Application(QApplication):
         return window
 
     def warm_gallery(self) -> None:
-        self.warming = start_compiling(map(gallery.demo, gallery.ids()), idle=True)
+        self.warming = children.start("workbench.files.warm_up", stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 
 
 def open_window(path: Path | None) -> int:
@@ -50,6 +51,8 @@ def open_window(path: Path | None) -> int:
             file=sys.stderr,
         )
         return 2
+    if getattr(sys, "frozen", False) and not (sys.stderr and sys.stderr.isatty()):
+        log.take_output()
     app = Application()
     QTimer.singleShot(2000, app.open_window(path), app.warm_gallery)
     status = app.exec()
