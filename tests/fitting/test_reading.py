@@ -46,7 +46,7 @@ def test_one_pair_however_it_is_written(text, options):
 
 def test_the_guess_is_shown():
     _, notes = read_people(planned(pair(), "pair,round,row_up,col_left 1,1,1,0 1,2,0,0"))
-    assert notes[:2] == [
+    assert notes[0].splitlines()[:2] == [
         "Columns: group = pair, round = round, action.0 = row_up, action.1 = col_left.",
         "Codes of action.0: 1 = Up, 0 = Down.",
     ]

@@ -148,12 +148,12 @@ class ChoiceSheet:
         return list(self.offers[int(key.partition(".")[2])].actions)
 
     def account(self) -> list[str]:
-        """How the table was read, for the user to check."""
+        """How the table was read, for the user to check: first its columns and codes, and then any remarks."""
         lines = [f"Columns: {', '.join(f'{name} = {header}' for name, header in self.columns.items())}."]
         for key, codes in self.codes.items():
             pairs = [f"{cell} = {name}" for cell, name in zip(codes, self.meaning(key), strict=True)]
             lines.append(f"Codes of {key}: {', '.join(pairs[:6])}{'…' if len(pairs) > 6 else '.'}")
-        return lines + self.notes
+        return ["\n".join(lines), *self.notes]
 
 
 def numbered(*keys: Array) -> Array:

@@ -73,7 +73,7 @@ class FitSheet(QWidget):
         buttons = row(self.go, None, self.apply, self.to_table, self.to_figure, margins=(14, 8, 14, 8))
         QShortcut(QKeySequence("Escape"), self, self._cancel, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
-        self.about, self.notes = label(self.experiment.about, "muted", wrap=True), ElidedLabel(style="note")
+        self.about, self.notes = label(self.experiment.about, "muted", wrap=True), label(style="note", wrap=True)
         self.banner, self.results = Banner(), Results()
         heading = column(ElidedLabel(self.experiment.title or "Fit to people", "heading"), self.about, spacing=0)
         centre = column(heading, self.banner, self.results, self.notes, spacing=8, margins=(14, 8, 14, 10))
@@ -155,7 +155,8 @@ class FitSheet(QWidget):
         running = self.job.running
         self.results.show_findings(found)
         self.about.setText(report.summary(found) if found and found.parameters else self.experiment.about)
-        self.notes.setText(" ".join(reversed(found.notes)) if found else "")
+        remarks = found.notes[bool(self.data.plan.file) :] if found else []  # The panel shows the columns and codes.
+        self.notes.setText(" ".join(remarks))
         self.notes.setVisible(bool(self.notes.text()))
         self.go.setText("Cancel" if running else "Fit")
         self.go.setAccessibleName(self.go.text())
