@@ -49,7 +49,7 @@ class Edit(Record):
 class Variant(Record):
     name: Name
     set: dict[str, Any] = {}
-    edits: list[Edit] = []
+    edits: list[Edit] = Field([], max_length=MOST_EDITS)
 
 
 class Experiment(Record):
@@ -137,13 +137,14 @@ class Experiment(Record):
 
     def changed(self, values: Mapping[str, Any]) -> "Experiment":
         """A copy with new values at paths such as `learners.0.recency`. A value of None restores the default."""
-        data = self.plain()
+        untouched = {"variants": self.variants, "edits": self.edits}  # There may be thousands of edits.
+        data = self.model_dump(exclude_defaults=True, exclude=set(untouched))
         for path, value in flattened(values).items():
             with located(path):
                 _put(data, path, deepcopy(value), self.absence)
             if path in ("environment", "learners") or path.rpartition(".")[0] == "learners":
                 data = Experiment.read(data).plain()  # Later paths may lead into it.
-        return Experiment.read(data).with_absence(self.absence)
+        return Experiment.read(data).model_copy(update=untouched).with_absence(self.absence)
 
     def changed_in(self, name: str, values: Mapping[str, Any]) -> "Experiment":
         """Change values as seen from one variant: in it alone if it sets them itself, else for all that do not."""

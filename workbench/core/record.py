@@ -1,6 +1,6 @@
 """The base of all checked data that comes from a file."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_origin
 
 import pydantic
 from pydantic import ConfigDict, Field
@@ -16,6 +16,13 @@ class Record(pydantic.BaseModel):
     """Checked data from a file. It is never changed in place."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """Only the first fault is told, so a list of a million bad entries is not gone through."""
+        for field in cls.model_fields.values():
+            if get_origin(field.annotation) in (list, dict):
+                field.metadata.append(pydantic.FailFast())
 
     @pydantic.model_validator(mode="before")
     @classmethod
