@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton
 from workbench.core.experiment import Experiment
 from workbench.core.record import MOST_REPLICATES
 from workbench.engine.outcome import single_replicate
-from workbench.gui import theme
 from workbench.gui.bench import Bench
 from workbench.gui.comparing import keeping
-from workbench.gui.widgets import described
+from workbench.gui.tools import button_for, dressed
 
 if TYPE_CHECKING:
     from workbench.gui.comparing.panel import ComparisonPanel
@@ -52,8 +51,8 @@ class Comparing:
         self.panel.setVisible(self.table.isChecked())
         SingleRuns(workspace, self.singles).picked.connect(self.open_replicate, Qt.ConnectionType.QueuedConnection)
         workspace.tools.addWidget(_ReplicatesButton(bench, [self.number, self.singles, self.replicate]))
-        workspace.tools.addWidget(_button(self.keep, "Keep", "bookmark-plus-outline"))
-        workspace.tools.addWidget(_button(self.table, "Compare", "compare-horizontal"))
+        workspace.tools.addWidget(button_for(self.keep, "Keep", "bookmark-plus-outline"))
+        workspace.tools.addWidget(button_for(self.table, "Compare", "compare-horizontal"))
 
     def _keep(self, bench: Bench) -> None:
         self.window.files.attempt("keep the run", partial(keeping.keep, self.window.document, bench))
@@ -99,23 +98,10 @@ class _ReplicatesButton(QToolButton):
         self.bench, menu = bench, QMenu(self)
         menu.addActions(actions)
         self.setMenu(menu)
-        _dress(self, "Replicates", "layers-triple-outline", "Set the number of replicates, or look at single ones")
+        dressed(self, "Replicates", "layers-triple-outline", "Set the number of replicates, or look at single ones")
         bench.restarted.connect(self._count)
         self._count()
 
     def _count(self) -> None:
         count = self.bench.settings.replicates
         self.setText(f"{count:,} replicate{'s' * (count > 1)}")
-
-
-def _button(action: QAction, name: str, icon: str) -> QToolButton:
-    button = QToolButton()
-    button.clicked.connect(action.trigger)
-    return _dress(button, name, icon, f"{action.iconText()} ({action.shortcut().toString()})")
-
-
-def _dress(button: QToolButton, name: str, icon: str, help: str) -> QToolButton:
-    button.setText(name)
-    button.setIcon(theme.icon(icon))
-    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return described(button, name, help)

@@ -2,11 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton
-
-from workbench.gui import theme
-from workbench.gui.widgets import described
+from workbench.gui.tools import button_for
 
 if TYPE_CHECKING:
     from workbench.gui.explain.panel import ExplainPanel
@@ -23,16 +19,10 @@ class Explaining:
         menus = window.menus
         self.action = menus.on_bench(menus.view, "E&xplain this step", lambda _: self._toggled(), "Ctrl+Shift+X")
         self.action.setCheckable(True)
-        self.action.setIconText("Explain")
         window.workspace_shown.connect(self._take_up)
 
     def _take_up(self, workspace: "Workspace") -> None:
-        button = QToolButton()
-        self.action.setIcon(theme.icon("function-variant"))
-        self.action.setIconVisibleInMenu(False)
-        button.setDefaultAction(self.action)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        workspace.tools.addWidget(described(button, "Explain this step", "Show the rule and its last update"))
+        workspace.tools.addWidget(button_for(self.action, "Explain", "function-variant"))
         self.panel = None
         self._toggled()
 

@@ -18,7 +18,7 @@ class Fitting:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._document, menus = window, window.document, window.menus
         self.sheets: list[FitSheet] = []
-        self.new = menus.on_bench(menus.study, "&Fit to people…", self.set_up, "Ctrl+Shift+F")
+        self.new = menus.on_bench(menus.study, "&Fit to people…", self.set_up, "Ctrl+Shift+P")
         self._document.taken_up.connect(self._take_up)
         window.closed.connect(self._stop)
 

@@ -3,15 +3,14 @@
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.moves import MOST_MOVES
 from workbench.engine import seat_taking
-from workbench.gui import theme
 from workbench.gui.bench import Bench
+from workbench.gui.tools import button_for
 from workbench.gui.widgets import column, described, label
 
 if TYPE_CHECKING:
@@ -61,9 +60,7 @@ class SeatTaking:
     def _furnish(self, workspace: "Workspace") -> None:
         from workbench.gui.seat.place import Place
 
-        button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setIcon(theme.icon("account-outline"))
-        button.clicked.connect(self.action.trigger)
+        button = button_for(self.action, TAKE, "account-outline")
         workspace.tools.insertWidget(0, button)
 
         def show_choice(seated: bool, possible: bool) -> None:

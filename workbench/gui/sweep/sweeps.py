@@ -25,7 +25,7 @@ class Sweeps:
         self.dialog: SweepDialog | None = None
         self.new = menus.on_bench(menus.study, "S&weep…", self.set_up, "Ctrl+Shift+W")
         recover = partial(window.files.attempt, "recover the sweep", self._recover)
-        self.recover = menus.add(menus.study, "Recover an interrupted sweep", recover)
+        self.recover = menus.add(menus.study, "&Recover an interrupted sweep", recover)
         menus.study.aboutToShow.connect(lambda: self.recover.setVisible(bool(sweep_recovery.copies())))
         self._document.taken_up.connect(self._take_up)
         window.pages.currentChanged.connect(self._note_shown)
