@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.gui import theme
 
-Key, Button = Qt.Key, Qt.MouseButton
+Key = Qt.Key
+Button = Qt.MouseButton
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 WHEEL = {Key.Key_Plus: 240, Key.Key_Equal: 240, Key.Key_Minus: -240}
 """In eighths of a degree."""
