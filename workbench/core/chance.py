@@ -68,8 +68,21 @@ HEIGHTS = np.exp(-(EDGES**2) / 2)
 @compiled
 def normal(streams: Array, i: int) -> float:
     """A standard normal number, by the ziggurat method (Marsaglia and Tsang 2000). Most take one draw."""
+    return _normal_from(random_bits(streams, i), streams, i)
+
+
+@compiled
+def normals(streams: Array, numbers: Array, bits: Array) -> None:
+    """The same for every stream, whose first draws vectorise. `bits` is working space."""
+    for i in range(len(numbers)):
+        bits[i] = random_bits(streams, i)
+    for i in range(len(numbers)):
+        numbers[i] = _normal_from(bits[i], streams, i)
+
+
+@compiled
+def _normal_from(bits: np.uint64, streams: Array, i: int) -> float:
     while True:
-        bits = random_bits(streams, i)
         layer = np.int64(bits & np.uint64(255))
         x = float((float(np.int64(bits >> np.uint64(11))) * 2.0**-52 - 1) * EDGES[layer])
         if abs(x) < EDGES[layer + 1]:
@@ -80,6 +93,7 @@ def normal(streams: Array, i: int) -> float:
                 return math.copysign(EDGES[1] + beyond, x)
         if HEIGHTS[layer] + uniform(streams, i) * (HEIGHTS[layer + 1] - HEIGHTS[layer]) < math.exp(-x * x / 2):
             return x
+        bits = random_bits(streams, i)
 
 
 @compiled

@@ -13,8 +13,8 @@ from workbench.core.parameters import whole_within
 
 T = TypeVar("T")
 MOST_WORKERS = 1024
-BATCH_BYTES = 2**16
-"""A batch is sized to stay in the processor's cache."""
+BATCH_BYTES, HEAVY_BYTES = 2**19, 2**16
+"""A batch is sized to stay in the processor's second cache. A heavy replicate is a batch of its own."""
 LIGHT_BYTES, MOST_LIGHT_BATCHES = 2**10, 8
 """Very many light replicates record only a few steps at a time, so calling on more batches would cost the most."""
 LANES = 16
@@ -34,7 +34,7 @@ def checked_workers(workers: object) -> int:
 
 def batch_size(replicates: int, size: int, workers: int) -> int:
     """For replicates of `size` bytes: batches that fit the cache, and of which each worker gets as many."""
-    fitting = max(BATCH_BYTES // size // LANES, 1) * LANES if size <= BATCH_BYTES else 1
+    fitting = max(BATCH_BYTES // size // LANES, 1) * LANES if size <= HEAVY_BYTES else 1
     if size <= LIGHT_BYTES:
         fitting = max(fitting, replicates // MOST_LIGHT_BATCHES)
     even = math.ceil(replicates / (math.ceil(replicates / fitting / workers) * workers))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import highest, normal, uniform
+from workbench.core.chance import highest, normal, normals, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import InputError
 from workbench.core.estimates import Estimates
@@ -25,8 +25,8 @@ REACH = 5.0
 
 
 @compiled
-def held_normal(streams: Array, i: int) -> float:
-    return min(max(normal(streams, i), -REACH), REACH)
+def held(draw: float) -> float:
+    return min(max(draw, -REACH), REACH)
 
 
 @compiled
@@ -45,29 +45,38 @@ class Arms(NamedTuple):
     regret: Array
     winnings: Array
     series: Array
+    pulled: Array
+    """The mean of the arm that each world has just pulled."""
+    spare: Array
 
     def start(self) -> None:
         for i in range(len(self.top)):
             for arm in range(self.means.shape[1]):
                 if self.fresh:
-                    self.means[i, arm] = held_normal(self.streams, i) if self.gaussian else uniform(self.streams, i)
+                    self.means[i, arm] = held(normal(self.streams, i)) if self.gaussian else uniform(self.streams, i)
                 self.pulls[i, arm] = 0
             self.top[i], self.regret[i], self.winnings[i] = highest(self.means[i]), 0, 0
             # No pull bears on the next, so a learner should add no future to its reward.
             self.seats.outcome[i] = ENDED
 
     def step(self) -> None:
-        for i in range(len(self.top)):
-            arm = self.seats.action[i]
-            mean = self.means[i, arm]
-            if self.gaussian:
-                self.seats.reward[i] = mean + self.noise * held_normal(self.streams, i)
-            else:
-                self.seats.reward[i] = uniform(self.streams, i) < mean
-            self.pulls[i, arm] += 1
-            self.regret[i] += self.top[i] - mean
-            self.winnings[i] += self.seats.reward[i]
-            self.series[0, i] = mean == self.top[i]
+        """Each job has a loop of its own, so that those which can vectorise do."""
+        mean, reward = self.pulled, self.seats.reward
+        for i in range(len(mean)):
+            mean[i] = self.means[i, self.seats.action[i]]
+            self.pulls[i, self.seats.action[i]] += 1
+        if self.gaussian:
+            normals(self.streams, reward, self.spare)
+            for i in range(len(mean)):
+                reward[i] = mean[i] + self.noise * held(reward[i])
+        else:
+            for i in range(len(mean)):
+                reward[i] = uniform(self.streams, i) < mean[i]
+        for i in range(len(mean)):
+            self.regret[i] += self.top[i] - mean[i]
+            self.series[0, i] = mean[i] == self.top[i]
+        for i in range(len(mean)):
+            self.winnings[i] += reward[i]
 
     def observe(self) -> None:
         copy(self.regret, self.series[1])
@@ -153,6 +162,8 @@ class Bandit(World):
             regret=store.array("regret"),
             winnings=store.array("winnings"),
             series=store.series("best_arm", "regret", "winnings"),
+            pulled=store.scratch((store.width,)),
+            spare=store.scratch((store.width,), np.uint64),
         )
 
     def views(self, kernel: Arms, seating: Seating) -> list[View]:

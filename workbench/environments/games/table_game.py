@@ -110,7 +110,7 @@ class TablePlay(NamedTuple):
         for player in range(len(self.sizes)):
             for a in range(self.sizes[player]):
                 for w in range(len(self.cell)):
-                    self.shares[series, w] = self.action[player, w] == a
+                    self.shares[series, w] = self.action[player, w] == np.uint32(a)
                 series += 1
         self.conventions.observe_cells(self.cell)
 
