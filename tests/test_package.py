@@ -16,6 +16,8 @@ def test_a_wheel_finds_its_gallery_and_data_and_takes_a_new_learner_in_one_file(
         wheel.extractall(tmp_path / "site")
     shipped = {file.relative_to(ROOT) for file in (ROOT / "workbench/resources").rglob("*") if file.is_file()}
     assert all((tmp_path / "site" / file).is_file() for file in shipped)
+    manual = {page.relative_to(ROOT / "docs") for page in (ROOT / "docs").rglob("*.md")}
+    assert all((tmp_path / "site/workbench/resources/manual" / page).is_file() for page in manual)
 
     page = (ROOT / "docs/adding-a-learner.md").read_text(encoding="utf-8")
     name, code, command = re.search(r"as `(\S+)`:\n\n```python\n(.*?)```.*?\nworkbench (.*?)\n", page, re.S).groups()
