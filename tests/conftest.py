@@ -1,4 +1,5 @@
 import os
+import tempfile
 import threading
 
 import pytest
@@ -6,6 +7,10 @@ from hypothesis import settings
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# The developer's own plug-ins stay out, of child processes too. platformdirs reads the second name on Windows.
+DATA = tempfile.TemporaryDirectory()
+os.environ.update(XDG_DATA_HOME=DATA.name, WIN_PD_OVERRIDE_LOCAL_APPDATA=DATA.name, WORKBENCH_PLUGINS="")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
