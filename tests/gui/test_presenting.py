@@ -49,6 +49,7 @@ def present(qtbot, window, presenter):
 
     def begin(slides, **options):
         window.document.take_up(Project(slides=slides), None)
+        window.show_bench()
         presenter.present(**options)
         qtbot.waitUntil(lambda: presenter.show is not None, timeout=PATIENCE)
         return presenter.show

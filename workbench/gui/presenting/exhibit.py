@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout, QLineEdit
 
 from workbench.gui import theme
 from workbench.gui.bench import Bench
+from workbench.gui.explain.panel import ExplainPanel
 from workbench.gui.panels.editors import Editor
 from workbench.gui.widgets import column, discard, holding, row
 from workbench.gui.workspace import Workspace
 
 MOST_IN_A_ROW = 3
-WIDEST = 330
+WIDEST, RULE_WIDTH = 330, 340
 
 
 class Exhibit(Workspace):
@@ -19,7 +20,9 @@ class Exhibit(Workspace):
 
     def __init__(self, bench: Bench, run: QAction, step: QAction, reset: QAction, rule: bool) -> None:
         super().__init__(bench, run, step, reset)
-        self.explains = rule
+        self.rule = ExplainPanel(self, RULE_WIDTH)
+        self.beside.addWidget(self.rule)
+        self.rule.setVisible(rule)
         for widget in self.heading, self.sidebar, self.transport:
             widget.hide()
         self.editors: dict[str, Editor] = {}

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
+
 from workbench.core.errors import InputError
 from workbench.files import lessons
 from workbench.files.project import Page
@@ -86,7 +88,8 @@ class Presenter:
 
     def _script_on_screen(self) -> Script:
         experiment = self._workspace().bench.experiment
-        return Script(title=experiment.title[:MOST_TITLE], text=experiment.about[:MOST_TEXT])
+        rule = self.window.explaining.action.isChecked()
+        return Script(title=experiment.title[:MOST_TITLE], text=experiment.about[:MOST_TEXT], rule=rule)
 
     def _page_on_screen(self) -> Page:
         workspace = self._workspace()
@@ -132,7 +135,7 @@ class Presenter:
         start = partial(self._start, self.deck.slides, number, rehearsal)
         if self.readiness.waiting:
             room = WaitingRoom(self.window, self.readiness)
-            room.accepted.connect(start)
+            room.accepted.connect(lambda: QTimer.singleShot(0, self.window, start))  # Once the dialog has gone.
             room.setModal(True)
             room.show()
         elif self.deck.slides:

@@ -100,7 +100,7 @@ class Prose(QWidget):
         document.setDefaultFont(font)
         document.setDocumentMargin(0)
         document.setIndentWidth(1.3 * size)
-        gap = round(size * 0.55)
+        gap = round(size * 0.65)
         document.setDefaultStyleSheet(
             f"body {{ color: {look.ink} }} p, ul, ol {{ margin-top: {gap}px; margin-bottom: 0 }} "
             f"li {{ margin-top: {gap}px }} strong {{ font-weight: 600; color: {look.accent} }}"

@@ -8,7 +8,7 @@ from workbench.gui.presenting.pictures import Picture
 from workbench.gui.presenting.prose import Prose
 from workbench.gui.widgets import column
 
-TITLE, HEADLINE, BODY, LEGEND, CAPTION = 30, 23, 24, 21, 16
+TITLE, HEADLINE, BODY, LEGEND, CAPTION = 30, 23, 23, 21, 16
 
 
 class Sheet(QWidget):
@@ -27,7 +27,7 @@ class Sheet(QWidget):
         )
         self.answer = Prose(script.answer, self.text.largest, drop=0 if self.subject else 0.25)
         top = round(scale * (9 if exhibit else 26))
-        words = column(self.title, spacing=round(scale * (3 if exhibit else 12)), margins=(side, top, side, 0))
+        words = column(self.title, spacing=round(scale * (3 if exhibit else 20)), margins=(side, top, side, 0))
         layout = column(words, spacing=0 if exhibit else round(10 * scale))
         for prose in self.text, self.answer:
             words.addWidget(prose, 1)

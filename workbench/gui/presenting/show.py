@@ -198,13 +198,16 @@ class Show(QObject):
         self.stage.put_up(Sheet(slide, scale, self.exhibit), count, self.run)
         if self.exhibit:
             self._window.workspace_shown.emit(self.exhibit)
+            self._window.comparing.panel.hide()
+            self.exhibit.board.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         if self.bench and running:
             self.bench.run()
         self._reveal(self.answered)
 
     def _toggle_rule(self) -> None:
         self._rule = not self._rule
-        self._put_up()
+        if self.exhibit:
+            self.exhibit.rule.setVisible(self._rule)
 
     def _rescale(self) -> None:
         if self.stage.sheet and not self._over and scale_for(self.stage.size()) != theme.scale():

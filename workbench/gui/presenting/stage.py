@@ -52,7 +52,7 @@ class Stage(Screen):
         source = ElidedLabel(sheet.script.source, "note")
         if isinstance(sheet.subject, Exhibit):
             foot.addWidget(_Progress(sheet.subject, run), 2)
-        foot.addWidget(source, 3 if sheet.script.source else 0)
+        foot.addWidget(source, 3 if sheet.script.source or not foot.count() else 0)
         foot.addWidget(label(count, "note"))
         discard(self._content)
         self.sheet, self._content = sheet, holding(column(foot, spacing=0))
