@@ -2,23 +2,21 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, cast
 
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.experiment import Edit, Experiment, flattened
+from workbench.core.experiment import Edit, Experiment
 from workbench.engine import compiler
 from workbench.engine.batch import Batch, State
 from workbench.engine.driver import NOWHERE, Piece
+from workbench.engine.editing import applied, merged_values
 from workbench.engine.recording import helpers
 from workbench.engine.tracing import Tracer
-
-
-def merged_values(edits: Iterable[Edit]) -> dict[str, Any]:
-    return {path: value for edit in edits for path, value in flattened(edit.set).items()}
 
 
 class Course:
@@ -65,10 +63,10 @@ class Course:
         current = self._unedited if afresh else self.current
         if afresh:
             self._pending = deque(self.edits())
-        due = []
-        while self._pending and self._pending[0].step <= self.step:
-            due.append(self._pending.popleft())
-        self._take_up(current.changed(merged_values(due)) if due else current)
+        due = list(takewhile(lambda edit: edit.step <= self.step, self._pending))
+        self._take_up(applied(current, due, self._example) if due else current)
+        for _ in due:
+            self._pending.popleft()
 
     def _take_up(self, current: Experiment) -> None:
         if current is not self.current:

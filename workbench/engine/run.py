@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.core.views import Changes
 from workbench.engine.batch import Batch, State
 from workbench.engine.checkpoints import Checkpoints
-from workbench.engine.course import Course, merged_values
-from workbench.engine.editing import edited, survey
+from workbench.engine.course import Course
+from workbench.engine.editing import edited, footprint, merged_values, survey
 from workbench.engine.recording import BUDGET, Recording
 from workbench.engine.replay import Replay
 from workbench.engine.workers import batch_size, cores, share_out
@@ -50,8 +51,10 @@ class Run(Course):
         """The bytes in which every step of every replicate is recorded."""
         self.recording = Recording(one.store.sheet.names, len(everyone), budget)
         self.watched = Recording(one.store.single.names, 1, budget // 4)
-        self._bytes = sum(slot.values.nbytes for slot in one.slots.values()) * len(everyone)
-        self.checkpoints = Checkpoints(0, self._bytes)
+        self.state_bytes = sum(slot.values.nbytes for slot in one.slots.values()) * len(everyone)
+        self.footprint = footprint(one, len(everyone))
+        """The bytes that it needs, working space included."""
+        self.checkpoints = Checkpoints(0, self.state_bytes)
         """Only the latest is kept, to go back to on diverging, unless `keep_the_past` is called."""
         self.diverged = ""
         """What to tell the user, once the run has diverged."""
@@ -76,7 +79,8 @@ class Run(Course):
     @property
     def memory(self) -> int:
         """About how many bytes it holds."""
-        return self._bytes + self.checkpoints.memory + sum(array.nbytes for array in self.recording.arrays().values())
+        recorded = sum(array.nbytes for array in self.recording.arrays().values())
+        return self.state_bytes + self.checkpoints.memory + recorded
 
     def edit(self, values: Mapping[str, Any]) -> None:
         """Log new values, which apply from the next step. Edits between the same two steps merge."""
@@ -147,9 +151,14 @@ class Run(Course):
 
     def _work_on(self, work: Iterator[None], seconds: float) -> None:
         self._deadline, self._unfinished = time.perf_counter() + seconds, None
-        for _ in work:
-            self._unfinished = work
-            break
+        try:
+            for _ in work:
+                self._unfinished = work
+                break
+        except Exception:
+            with suppress(Exception):  # Some batches are ahead, and must not be saved or go on like that.
+                self._go_back()
+            raise
 
     def _chunk(self, most: int, seconds: float) -> Iterator[None]:
         work, before, checking = min(most, self.chunk), self.seconds, self._checking
