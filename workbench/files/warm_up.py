@@ -25,7 +25,7 @@ def experiments() -> Iterator[Experiment]:
 
 def _with_person(demo: Experiment) -> Experiment:
     run = next(single_runs(demo))
-    run.advance(1)  # A population has no champion to play before that.
+    run.advance_to(1)  # A population has no champion to play before that.
     seat = seat_taking.vacancies(run.experiment)[0]
     return seat_taking.with_person(demo, demo.variant_names()[0], seat, 1, run.state())
 
