@@ -109,3 +109,25 @@ def test_the_cache_misses_after_an_edit_in_another_file_and_survives_damage(tmp_
         file.write_bytes(file.read_bytes()[:-9] + bytes(9))
     assert answer(5).endswith("10.0")
     assert answer(5, cache=tmp_path / "program.py" / "no folder") == "False 10.0"
+
+
+def test_shipped_code_serves_from_any_folder_but_only_the_processor_that_it_is_for(tmp_path):
+    def answer(folder, program, cache, processor="generic"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "program.py").write_text(program)
+        setting = {"WORKBENCH_CACHE": str(cache), "NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
+        command = [sys.executable, tmp_path / folder / "program.py"]
+        return subprocess.check_output(command, env=os.environ | setting, text=True).split()
+
+    program = """
+from workbench.engine import compiler
+from workbench.engine.course import helpers
+piece = list(helpers())[0]
+print(compiler.is_ready(*piece))
+"""
+    load = "compiler.machine_code(*piece)\nimport sys\nprint('workbench.engine.bridge' in sys.modules)\n"
+    ship = f"import pathlib, workbench.engine.code_cache as c\nc.SHIPPED = pathlib.Path({str(tmp_path / 'kernels')!r})"
+    assert answer("builder", program + load, tmp_path) == ["False", "True"]
+    assert answer("student", ship + program + load, tmp_path / "own") == ["True", "False"]
+    assert answer("another", ship + program, tmp_path / "own", processor="another") == ["False"]
+    assert not (tmp_path / "own").exists()
