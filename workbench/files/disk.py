@@ -4,8 +4,9 @@ import math
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ from workbench.core.errors import InputError, located
 
 ENCODINGS = {"utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}
 """The first that fits is taken. By looks alone, Windows-1252's "âˆ’" can beat UTF-8's minus sign."""
+LITTER_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -38,6 +40,10 @@ def check_readable(path: Path, most_bytes: int) -> None:
         raise InputError("is not a file")
     if not size:
         raise InputError("is empty")
+    check_bytes(size, most_bytes)
+
+
+def check_bytes(size: int, most_bytes: int) -> None:
     if size > most_bytes:
         raise InputError(f"is too large: {size / 2**20:,.1f} MB, and the limit is {most_bytes // 2**20:,} MB")
 
@@ -81,7 +87,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 shutil.copymode(path, partial)
             partial.replace(path.resolve())
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
+    _tidy(partial.parent)
+
+
+def _tidy(folder: Path) -> None:
+    """Make the new name outlast a power cut, where the system can, and remove what killed saves left long ago."""
+    with suppress(OSError):
+        for litter in folder.glob(".workbench-*.partial"):
+            if time.time() - litter.stat().st_mtime > LITTER_SECONDS:
+                litter.unlink()
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _beside(path: Path) -> Path:

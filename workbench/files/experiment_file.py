@@ -2,17 +2,18 @@
 
 import re
 import tomllib
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import InputError, located, quoted
 from workbench.core.experiment import Experiment
 from workbench.engine.editing import survey
-from workbench.files.disk import about, check_readable, legible, replacing, text_encoding
+from workbench.files.disk import about, check_bytes, check_readable, legible, replacing, text_encoding
 from workbench.files.held_tables import with_tables_beside, with_tables_read
 
 MOST_BYTES = 2**22
-MOST_NESTING = 20
+MOST_VALUES, MOST_NESTING = 500_000, 20
 TOO_DEEP = f"is nested more than {MOST_NESTING} deep"
 _LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_NESTING}}}""")
 
@@ -28,6 +29,7 @@ def read_experiment(path: Path) -> Experiment:
 
 
 def _parsed(text: str) -> dict[str, Any]:
+    check_count(text, MOST_VALUES)
     if _LONG_KEY.search(text):  # tomllib's time and memory grow with the square of a dotted key's length.
         raise InputError(TOO_DEEP)
     try:
@@ -41,15 +43,17 @@ def _parsed(text: str) -> dict[str, Any]:
     return data
 
 
+def check_count(text: str, most: int) -> None:
+    """Refuse TOML or JSON that would be slow to parse. Each value, list and table comes with one of these marks."""
+    if (count := sum(map(text.count, ",=[{"))) > most:
+        raise InputError(f"is too large: it holds about {count:,} values, and the limit is {most:,}")
+
+
 def check_nesting(data: object) -> None:
-    level = [data]
+    level, nested = [data], (list, dict)
     for _ in range(MOST_NESTING):
-        level = [
-            inner
-            for outer in level
-            if isinstance(outer, list | dict)
-            for inner in (outer.values() if isinstance(outer, dict) else outer)
-        ]
+        holders: list[Any] = [each for each in level if each and isinstance(each, nested)]
+        level = list(chain.from_iterable(each.values() if isinstance(each, dict) else each for each in holders))
     if level:
         raise InputError(TOO_DEEP)
 
@@ -71,7 +75,9 @@ def write_experiment(experiment: Experiment, path: Path) -> None:
 
     data = {"seed": experiment.seed, "steps": experiment.steps} | experiment.spelled_out().plain()
     with replacing(path) as file:
-        file.write(tomlkit.dumps(_in_order(with_tables_beside(data, path))).encode())
+        text = tomlkit.dumps(_in_order(with_tables_beside(data, path)))
+        check_count(text, MOST_VALUES)  # It could not be opened again.
+        check_bytes(file.write(text.encode()), MOST_BYTES)
 
 
 def _in_order(data: Any, inline: bool = False) -> Any:

@@ -1,6 +1,7 @@
 """The tables that experiments hold: named by path in a TOML file, and kept whole in a project."""
 
 import json
+import math
 import zipfile
 from collections.abc import Callable
 from functools import cache
@@ -16,10 +17,12 @@ from workbench.core.record import Prose, Record
 from workbench.core.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Table
 from workbench.files.disk import about, replacing
 from workbench.files.games import with_games_read
+from workbench.files.saved_arrays import fill_array, open_member, read_header, size_of, write_array
 from workbench.files.table_export import table_bytes
 from workbench.files.table_file import SEPARATORS, WORKBOOK_ENDINGS, read_table
 
-MOST_LABEL_BYTES = 2**16
+MOST_LABEL_BYTES, MOST_TEXT_BYTES = 2**16, 2**31
+_NESTED = list, dict
 
 
 def _replaced(data: Any, change: Callable[[Any], Any], key: str = "") -> Any:
@@ -28,7 +31,9 @@ def _replaced(data: Any, change: Callable[[Any], Any], key: str = "") -> Any:
         return change(data)
     if isinstance(data, dict):
         return {name: _replaced(value, change, name) for name, value in data.items()}
-    return [_replaced(each, change) for each in data] if isinstance(data, list) else data
+    if isinstance(data, list):
+        return [_replaced(each, change) if each and isinstance(each, _NESTED) else each for each in data]
+    return data
 
 
 def _each_table(data: Any, change: Callable[[Table], Any]) -> Any:
@@ -93,9 +98,9 @@ def with_tables_packed(data: Any, archive: zipfile.ZipFile) -> Any:
         folder = f"tables/{len(packed)}"
         label = Label(name=table.name, separator=table.separator, notes=list(table.notes), columns=len(table.columns))
         archive.writestr(f"{folder}/table.json", json.dumps(label.plain()))
-        _write(archive, f"{folder}/rows.npy", table.rows.astype("<i8"))
+        write_array(table.rows.astype("<i8"), archive, f"{folder}/rows.npy")
         for k, column in enumerate(table.columns):
-            _write(archive, f"{folder}/{k}.npy", np.frombuffer(column.encode(), np.uint8))
+            write_array(np.frombuffer(column.encode(), np.uint8), archive, f"{folder}/{k}.npy")
         packed.append(table)
         return {"table": len(packed) - 1}
 
@@ -107,33 +112,26 @@ def with_tables_unpacked(data: Any, archive: zipfile.ZipFile) -> Any:
 
     @cache
     def unpack(folder: str) -> Table:
-        with _open(archive, f"{folder}/table.json") as member:
+        with open_member(archive, f"{folder}/table.json") as member:
             label = Label.read(json.loads(member.read(MOST_LABEL_BYTES)))
-        rows = np.frombuffer(_read(archive, f"{folder}/rows.npy", "<i8"), "<i8")
-        if not 1 <= len(rows) <= min(MOST_ROWS, MOST_CELLS // label.columns) + 1:
-            raise InputError(f"{folder} has an impossible number of rows")
-        columns = [_read(archive, f"{folder}/{k}.npy", "u1").decode() for k in range(label.columns)]
-        if any(column.count("\n") + 1 != len(rows) for column in columns):
-            raise InputError(f"the columns of {folder} differ in length")
+        names = [f"{folder}/{k}.npy" for k in range(label.columns)]
+        if sum(size_of(archive, name) for name in names) > MOST_TEXT_BYTES:
+            raise InputError(f"{folder} holds more than {MOST_TEXT_BYTES // 2**20:,} MB of text")
+        rows = _read(archive, f"{folder}/rows.npy", "<i8", min(MOST_ROWS, MOST_CELLS // label.columns) + 1)
+        columns = []
+        for name in names:
+            columns.append(str(_read(archive, name, "u1", MOST_TEXT_BYTES).data, "utf-8"))
+            if columns[-1].count("\n") + 1 != len(rows):
+                raise InputError(f"the columns of {folder} differ in length")
         return Table(label.name, columns, rows, label.separator, label.notes)
 
     return _replaced(data, lambda value: unpack(f"tables/{value.get('table')}") if isinstance(value, dict) else value)
 
 
-def _write(archive: zipfile.ZipFile, name: str, array: Array) -> None:
-    with archive.open(name, "w", force_zip64=True) as member:
-        np.lib.format.write_array(member, array, version=(1, 0), allow_pickle=False)
-
-
-def _open(archive: zipfile.ZipFile, name: str) -> Any:
-    if name not in archive.namelist():
-        raise InputError(f"{name} is missing")
-    return archive.open(name)
-
-
-def _read(archive: zipfile.ZipFile, name: str, dtype: str) -> bytes:
-    with _open(archive, name) as member:
-        np.lib.format.read_magic(member)
-        if np.lib.format.read_array_header_1_0(member)[2] != dtype:
-            raise InputError(f"{name} holds the wrong type of number")
-        return member.read(archive.getinfo(name).file_size)
+def _read(archive: zipfile.ZipFile, name: str, dtype: str, longest: int) -> Array:
+    with open_member(archive, name) as member:
+        length = math.prod(read_header(member)[0])
+    if not 0 <= length <= longest:
+        raise InputError(f"{name} has an impossible number of rows")
+    fill_array(array := np.empty(length, dtype), archive, name)
+    return array

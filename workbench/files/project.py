@@ -1,83 +1,14 @@
-"""A project: experiments, each with a run for every variant."""
+"""A project: experiments, and the slides, sweeps, fits and notes that go with them."""
 
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
-from workbench.core.errors import InputError, unknown
-from workbench.core.experiment import Experiment
+from workbench.core.errors import InputError
 from workbench.engine.fitting.findings import Fit
-from workbench.engine.kept import Kept, within_limits
-from workbench.engine.recording import shared_budget
-from workbench.engine.run import Run
 from workbench.engine.sweeping.sweep import Sweep
-
-if TYPE_CHECKING:
-    from workbench.files.slides import Slide
+from workbench.files.page import Page
+from workbench.files.slides import Slide
 
 MOST_PAGES = 100
-
-
-@dataclass(eq=False)
-class Page:
-    """One experiment, as it stood when its runs began."""
-
-    experiment: Experiment
-    runs: list[Run]
-    active: int = 0
-    """The run that the pictures show, and that the command line continues."""
-    kept: list[Kept] = field(default_factory=list)
-    """Never changed in place."""
-
-    @classmethod
-    def begin(cls, experiment: Experiment) -> "Page":
-        names = experiment.variant_names()
-        budget = shared_budget(len(names))
-        return cls(experiment, [Run(experiment.variant(name), name, budget=budget) for name in names])
-
-    def run(self, variant: str | None = None) -> Run:
-        """A variant's run, by default the active one."""
-        if variant is None:
-            return self.runs[self.active]
-        if variant not in self.experiment.variant_names():
-            raise unknown("variant", variant, [each.name for each in self.experiment.variants])
-        return self.runs[self.experiment.variant_names().index(variant)]
-
-    def fork(self, afresh: bool = False) -> "Page":
-        """A page of its own that stands at the moment on show."""
-        page = replace(self, runs=[run.fork(afresh) for run in self.runs])
-        for old, run in zip(self.runs, page.runs, strict=True):
-            if run.has_people and old.rewound_to is not None:
-                run.extend(moves := run.moves_played())
-                page.experiment = page.experiment.changed_in(run.name, moves)
-        return page
-
-    def branch(self, afresh: bool = False) -> "Page":
-        """A fork, beside which the future that it leaves stays as faint curves."""
-        futures = [Kept.of(run, f"{run.name or 'The run'} before branching", faint=True) for run in self.runs]
-        return replace(self.fork(afresh), kept=within_limits([*self.kept, *futures]))
-
-    def replayable(self) -> Experiment:
-        """The experiment with the logged edits scheduled in it, so that running it gives these runs again."""
-        experiment = self.experiment
-        update: dict[str, object] = {"steps": max(experiment.steps, *(run.step for run in self.runs)), "expected": None}
-        if experiment.variants:
-            pairs = zip(experiment.variants, self.runs, strict=True)
-            update["variants"] = [each.model_copy(update={"edits": each.edits + run.log}) for each, run in pairs]
-        else:
-            update["edits"] = self.runs[0].edits()
-        return experiment.model_copy(update=update)
-
-    def replayable_to_now(self) -> Experiment:
-        """The same, but each run that has begun ends where it now stands, and so with the same digest."""
-        experiment = self.replayable()
-        ends = [run.step or self.experiment.variant(run.name).steps for run in self.runs]
-        variants = [
-            each.model_copy(update={"set": each.set | {"steps": end}})
-            if len({*ends}) > 1 or "steps" in each.set
-            else each
-            for each, end in zip(experiment.variants, ends, strict=False)
-        ]
-        return experiment.model_copy(update={"steps": ends[self.active], "variants": variants})
 
 
 @dataclass(eq=False)
@@ -85,7 +16,7 @@ class Project:
     pages: list[Page] = field(default_factory=list)
     active: int = 0
     notes: str = ""
-    slides: list["Slide"] = field(default_factory=list)
+    slides: list[Slide] = field(default_factory=list)
     sweeps: list[Sweep] = field(default_factory=list)
     shown_sweep: int | None = None
     """The sweep that is on show, in place of the active experiment."""
@@ -96,3 +27,8 @@ class Project:
         if not self.pages:
             raise InputError("holds no experiment")
         return self.pages[self.active]
+
+    @property
+    def all_pages(self) -> list[Page]:
+        """Those of the slides too."""
+        return [*self.pages, *(slide.page for slide in self.slides if slide.page)]

@@ -1,7 +1,10 @@
 """A page and its runs, as a project holds them: a record in the manifest, and a folder of arrays."""
 
 import zipfile
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from pydantic import Field
 
 from workbench.core.absence import Absence
@@ -13,7 +16,7 @@ from workbench.core.store import MOST_SERIES
 from workbench.engine.editing import survey
 from workbench.engine.recording import BUDGET
 from workbench.engine.run import Run
-from workbench.files.project import Page
+from workbench.files.page import Page
 from workbench.files.saved_arrays import fill_array, write_array
 from workbench.files.saved_kept import SavedKeptRuns, read_kept, write_kept
 from workbench.files.saved_likeness import Likeness, likeness, needs_plugins, obstacle, stood_in_for
@@ -43,37 +46,53 @@ class SavedPage(Record):
     kept: SavedKeptRuns = Field([])
 
 
-def write_page(archive: zipfile.ZipFile, folder: str, page: Page) -> SavedPage:
-    for r, run in enumerate(page.runs):
-        for name, array in _arrays(run, run.state()).items():
-            write_array(array, archive, f"{folder}/{r}/{name}.npy")
-    kept = write_kept(archive, folder, page.kept)
-    plugged = any(needs_plugins(run.experiment) for run in page.runs)
-    runs = [_describe(run, plugged) for run in page.runs]
-    return SavedPage(experiment=page.experiment, runs=runs, active=page.active, kept=kept)
+@dataclass(frozen=True)
+class _StillRun:
+    experiment: Experiment
+    facts: dict[str, Any]
+    arrays: dict[str, Array]
+
+    @classmethod
+    def of(cls, run: Run, started: bool) -> "_StillRun":
+        arrays = {f"state/{name}": array for name, array in run.state().items()} if started else {}
+        if started and run.recording.steps != run.step:
+            raise RuntimeError("the run's state and its series are out of step")
+        for name, array in _recorded(run).items() if started else ():
+            arrays[name] = array if name.endswith("/every") else array.copy()  # Those steps never change.
+        step, part = divmod(run.done * started, run.parts)
+        facts = {"log": list(run.log), "started": started, "step": step, "part": part, "budget": run.budget}
+        facts |= {"series": run.recording.names, "watched": run.watched.names, "tail_from": run.recording.tail_from}
+        return cls(run.experiment, facts | {"diverged": run.diverged * started}, arrays)
 
 
-def _describe(run: Run, plugged: bool) -> SavedRun:
-    run.finish_chunk()
-    return SavedRun(
-        experiment=run.experiment.spelled_out(),
-        log=run.log,
-        started=run.started,
-        step=run.step,
-        part=run.done % run.parts,
-        diverged=run.diverged,
-        series=run.recording.names,
-        watched=run.watched.names,
-        tail_from=run.recording.tail_from,
-        budget=run.budget,
-        likeness=likeness(run.experiment) if plugged else None,
-    )
+class Still:
+    """A page at one moment. It is quick to take, and any thread can write it while the runs go on.
+
+    If `bare`, it has only the settings and edits, from which running gives the same results again.
+    """
+
+    def __init__(self, page: Page, bare: bool = False) -> None:
+        for run in [] if bare else page.runs:
+            run.finish_chunk()
+        self.experiment, self.active, self.kept = page.experiment, page.active, page.kept
+        self.runs = [_StillRun.of(run, run.started and not bare) for run in page.runs]
+
+    def write(self, archive: zipfile.ZipFile, folder: str) -> SavedPage:
+        plugged, runs = any(needs_plugins(run.experiment) for run in self.runs), []
+        for r, run in enumerate(self.runs):
+            for name, array in run.arrays.items():
+                write_array(array, archive, f"{folder}/{r}/{name}.npy")
+            settings = {"experiment": run.experiment.spelled_out()}
+            runs.append(
+                SavedRun.read(run.facts | settings | {"likeness": likeness(run.experiment) if plugged else None})
+            )
+        kept = write_kept(archive, folder, self.kept)
+        return SavedPage(experiment=self.experiment, runs=runs, active=self.active, kept=kept)
 
 
-def _arrays(run: Run, state: dict[str, Array]) -> dict[str, Array]:
-    folders = {"state": state, "series": run.recording.arrays(), "watched": run.watched.arrays()}
-    arrays = {f"{folder}/{name}": array for folder, named in folders.items() for name, array in named.items()}
-    return arrays if run.started else {}
+def _recorded(run: Run) -> dict[str, Array]:
+    folders = {"series": run.recording.arrays(), "watched": run.watched.arrays()}
+    return {f"{folder}/{name}": array for folder, named in folders.items() for name, array in named.items()}
 
 
 def with_stand_ins(saved: SavedPage) -> SavedPage:
@@ -113,9 +132,11 @@ def read_page(archive: zipfile.ZipFile, folder: str, saved: SavedPage) -> Page:
 
 
 def _read_run(archive: zipfile.ZipFile, folder: str, saved: SavedRun, name: str) -> Run:
+    if saved.experiment.variants:
+        raise InputError("is damaged: a run has variants of its own")
     run = Run(saved.experiment, name, budget=saved.budget)
     run.log = saved.log
-    survey(saved.experiment.model_copy(update={"edits": run.edits()}))
+    example = survey(saved.experiment.model_copy(update={"edits": run.edits() if saved.log else []}))
     if not saved.started:
         return run
     with located("is damaged"):
@@ -124,12 +145,11 @@ def _read_run(archive: zipfile.ZipFile, folder: str, saved: SavedRun, name: str)
         run.started, run.diverged = True, saved.diverged
         run.recording.resume(saved.step, saved.tail_from)
         run.watched.resume(saved.step, 0)
-        # The series come first: they show a wrong number of replicates before so many are built.
-        for key, array in _arrays(run, {}).items():
+        # Replicates are built last, so that a file which only claims them is refused at once.
+        replicates = saved.experiment.replicates
+        state = {key: np.empty((replicates, *one.shape[1:]), one.dtype) for key, one in example.state().items()}
+        for key, array in (_recorded(run) | {f"state/{key}": array for key, array in state.items()}).items():
             fill_array(array, archive, f"{folder}/{key}.npy")
-        state = run.state()
-        for key, array in state.items():
-            fill_array(array, archive, f"{folder}/state/{key}.npy")
         run.restore(saved.step * run.parts + saved.part, state)
         run.check_state()
     return run

@@ -13,6 +13,7 @@ from workbench.engine.sweeping.grid import Grid
 from workbench.engine.sweeping.points import LONGEST_ERROR
 from workbench.engine.sweeping.results import ABSENT, BLOCK, Results, Row
 from workbench.engine.sweeping.sweep import Look, Sweep
+from workbench.files.saved_arrays import open_member, read_header
 
 MOST_SWEEPS = 100
 _NO_FIGURE = np.array(ABSENT, "<f8").tobytes()
@@ -53,11 +54,10 @@ def read_sweep(archive: zipfile.ZipFile, folder: str, saved: SavedSweep) -> Swee
     """No model is built, so the results show even where a plug-in is missing."""
     names, record, results = [f"{folder}/runs.npy", f"{folder}/errors.jsonl"], _record(len(saved.series)), Results()
     with located("is damaged"):
-        if not saved.look.suits(saved.grid) or not set(names) <= set(archive.namelist()):
-            raise InputError(f"{folder} is incomplete")
-        with archive.open(names[0]) as runs, archive.open(names[1]) as errors:
-            np.lib.format.read_magic(runs)
-            shape, _, dtype = np.lib.format.read_array_header_1_0(runs)
+        if not saved.look.suits(saved.grid):
+            raise InputError(f"{folder} shows a point that is not in its grid")
+        with open_member(archive, names[0]) as runs, open_member(archive, names[1]) as errors:
+            (shape, _, dtype), seen = read_header(runs), 0
             while dtype == record and len(block := np.frombuffer(runs.read(BLOCK * record.itemsize), record)):
                 if not 0 <= block["number"].min() <= block["number"].max() < saved.grid.count:
                     raise InputError(f"{names[0]} holds a run that is not in its grid")
@@ -71,6 +71,8 @@ def read_sweep(archive: zipfile.ZipFile, folder: str, saved: SavedSweep) -> Swee
                     for number, failed, digest, figures in block.tolist()
                 ]
                 results.add_rows(rows, saved.series)
+                if results.done < (seen := seen + len(rows)):
+                    raise InputError(f"{names[0]} holds a run twice")
         if (shape, dtype) != ((results.done,), record):
             raise InputError(f"{names[0]} does not belong to its sweep")
     return Sweep(saved.grid, saved.look, results)

@@ -1,6 +1,7 @@
 """Slides, and how a project holds them."""
 
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,8 +9,9 @@ from pydantic import Field
 
 from workbench.core.errors import InputError, located
 from workbench.core.record import Record
-from workbench.files.project import Page
-from workbench.files.saved_pages import SavedPage, read_page, write_page
+from workbench.files.page import Page
+from workbench.files.saved_arrays import size_of
+from workbench.files.saved_pages import SavedPage, Still, read_page
 
 MOST_SLIDES, MOST_TITLE, MOST_TEXT, MOST_NOTES = 300, 300, 4000, 20_000
 MOST_PICTURE_BYTES = 2**25
@@ -56,12 +58,12 @@ def picture_kind(picture: bytes) -> str:
     raise InputError("is not a PNG or JPEG picture")
 
 
-def write_slides(archive: zipfile.ZipFile, slides: list[Slide]) -> list[SavedSlide]:
+def write_slides(archive: zipfile.ZipFile, slides: list[Slide], stills: Mapping[Page, Still]) -> list[SavedSlide]:
     saved = []
     for number, slide in enumerate(slides):
         if slide.picture:
             archive.writestr(f"slides/{number}/picture", slide.picture, zipfile.ZIP_STORED)
-        page = write_page(archive, f"slides/{number}", slide.page) if slide.page else None
+        page = stills[slide.page].write(archive, f"slides/{number}") if slide.page else None
         saved.append(SavedSlide(script=slide.script, pictured=bool(slide.picture), page=page))
     return saved
 
@@ -77,10 +79,9 @@ def read_slides(archive: zipfile.ZipFile, saved: list[SavedSlide]) -> list[Slide
 
 
 def _read_picture(archive: zipfile.ZipFile, name: str) -> bytes:
+    size = size_of(archive, name)
     with located(name):
-        if name not in archive.namelist():
-            raise InputError("is missing")
-        if archive.getinfo(name).file_size > MOST_PICTURE_BYTES:
+        if size > MOST_PICTURE_BYTES:
             raise InputError(f"is larger than {MOST_PICTURE_BYTES // 2**20} MB")
         with archive.open(name) as member:
             picture = member.read(MOST_PICTURE_BYTES)
