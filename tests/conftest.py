@@ -1,7 +1,9 @@
 import os
 import tempfile
 import threading
+from functools import cache
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
@@ -14,6 +16,13 @@ os.environ.update(XDG_DATA_HOME=DATA.name, WIN_PD_OVERRIDE_LOCAL_APPDATA=DATA.na
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    """Autosaved copies must not mix with the user's own, or with another test's."""
+    folder = cache(lambda: tmp_path_factory.mktemp("state"))
+    monkeypatch.setattr(platformdirs, "user_state_path", lambda name: folder())
 
 
 @pytest.fixture(autouse=True)

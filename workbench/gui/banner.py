@@ -1,9 +1,12 @@
-"""A line above the views, for what the user should know now."""
+"""Lines above the views, for what the user should know now."""
+
+from collections.abc import Callable, Mapping
+from typing import cast
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMainWindow, QProgressBar, QPushButton, QWidget
 
-from workbench.gui.widgets import icon_button, label, row
+from workbench.gui.widgets import discard, icon_button, label, row
 
 NEWS_MILLISECONDS = 9000
 
@@ -55,3 +58,32 @@ class Banner(QFrame):
             self.setProperty("alarm", alarm)
             self.style().polish(self)
         self.setVisible(bool(text))
+
+
+class Offer(QWidget):
+    """A line across the top of the window, with things to do about it. Unlike a box, it holds nothing up."""
+
+    def __init__(self, window: QMainWindow, name: str, alarm: bool = False) -> None:
+        super().__init__()
+        self.text, self.buttons, self._row = label(wrap=True), list[QPushButton](), row()
+        self.dismiss = icon_button("close", "Dismiss", self.hide)
+        inside = row(self.text, self._row, self.dismiss, margins=(12, 7, 8, 7), spacing=12)
+        inside.setStretch(0, 1)
+        frame = QFrame()
+        frame.setObjectName("banner")
+        frame.setProperty("alarm", alarm)
+        frame.setLayout(inside)
+        self.setLayout(row(frame, margins=(8, 6, 8, 6)))
+        self.setAccessibleName(name)
+        self.hide()
+        cast(QBoxLayout, cast(QWidget, window.centralWidget()).layout()).insertWidget(0, self)
+
+    def make(self, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
+        self.text.setText(text)
+        while self.buttons:
+            discard(self.buttons.pop())
+        for words, act in choices.items():
+            self.buttons.append(button := QPushButton(words))
+            button.clicked.connect(lambda checked=False, act=act: act())
+            self._row.addWidget(button)
+        self.show()

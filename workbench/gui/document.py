@@ -1,6 +1,11 @@
 """The open project: its benches, its file, and whether anything is unsaved."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,45 +18,71 @@ from workbench.core.experiment import Experiment
 from workbench.engine.fitting.findings import Fit
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.csv_export import write_csv
+from workbench.files.disk import replacing
 from workbench.files.experiment_file import write_experiment
-from workbench.files.project import MOST_PAGES, Page, Project
-from workbench.files.project_file import write_project
+from workbench.files.page import Page
+from workbench.files.project import MOST_PAGES, Project
+from workbench.files.project_file import Parcel, stamp_of
+from workbench.files.saved_pages import Still
 from workbench.files.slides import Slide
 from workbench.files.table_export import write_predictions
 from workbench.gui.bench import Bench
 from workbench.gui.engine_thread import EngineThread
+from workbench.gui.mishaps import unexpected
 
 T = TypeVar("T")
 
 
+PARTS = [part.name for part in fields(Project) if part.name != "pages"]
+
+
+class ChangedOnDisk(Exception):
+    """Saving would replace what another window or program has written."""
+
+
 class Document(QObject):
+    """It has a project's parts as its own attributes, but a bench in place of each page."""
+
     changed = Signal()
     """Its name, its experiments' titles, or whether it is saved."""
     taken_up = Signal()
     """Another project is open."""
 
+    active: int
+    notes: str
+    slides: list[Slide]
+    """Never changed in place."""
+    fits: list[Fit]
+    sweeps: list[Sweep]
+    shown_sweep: int | None
+
     def __init__(self, engine: EngineThread) -> None:
         super().__init__()
         self.engine = engine
         self.benches: list[Bench] = []
-        self.active = 0
-        self.notes = ""
-        self.slides: list[Slide] = []
-        """Never changed in place."""
-        self.fits: list[Fit] = []
-        self.sweeps: list[Sweep] = []
-        self.shown_sweep: int | None = None
-        self.path: Path | None = None
         self.undo = QUndoGroup(self)
-        self.unsaved = self.busy = False
+        self.busy = self._unsaved = False
+        self.revision = 0
+        """It grows whenever there is something new to save."""
+        self.stamp = ""
+        """Of its file, when that was last opened or saved here."""
+        self.take_up(Project(), None)
+
+    @property
+    def unsaved(self) -> bool:
+        return self._unsaved
+
+    @unsaved.setter
+    def unsaved(self, unsaved: bool) -> None:
+        self._unsaved, self.revision = unsaved, self.revision + unsaved
 
     @property
     def bench(self) -> Bench | None:
         return self.benches[self.active] if self.benches else None
 
     def touch(self) -> None:
-        if not self.unsaved:
-            self.unsaved = True
+        known, self.unsaved = self.unsaved, True
+        if not known:
             self.changed.emit()
 
     def wait_for(self, job: Callable[[], T]) -> T:
@@ -61,10 +92,12 @@ class Document(QObject):
         timer.start()
         self.busy = True
         QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-        QApplication.restoreOverrideCursor()
-        self.busy = False
-        timer.stop()
+        try:
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        finally:
+            QApplication.restoreOverrideCursor()
+            self.busy = False
+            timer.stop()
         return result.result()
 
     def take_up(self, project: Project, path: Path | None) -> None:
@@ -73,9 +106,9 @@ class Document(QObject):
             self._drop(0)
         for page in project.pages:
             self._hold(page)
-        self.active, self.notes, self.path, self.unsaved = project.active, project.notes, path, False
-        self.slides, self.fits = project.slides, list(project.fits)
-        self.sweeps, self.shown_sweep = project.sweeps, project.shown_sweep
+        for name in PARTS:
+            setattr(self, name, copy(getattr(project, name)))
+        self.path, self.unsaved = path, False
         self.taken_up.emit()
         self.changed.emit()
 
@@ -108,20 +141,32 @@ class Document(QObject):
         self.engine.tell(bench.now.page.runs.clear)  # Its widgets may linger in cycles, and must not hold the results.
         bench.deleteLater()
 
-    def save(self, path: Path) -> None:
-        project, bench = Project([bench.page for bench in self.benches], self.active, self.notes), self.bench
-        project.slides, project.fits = self.slides, list(self.fits)
-        project.sweeps, project.shown_sweep = list(self.sweeps), self.shown_sweep
+    def project(self) -> Project:
+        """Its pages belong to the engine's thread."""
+        return Project([bench.page for bench in self.benches], **{name: copy(getattr(self, name)) for name in PARTS})
 
-        def write() -> list[tuple[int, int]]:
-            write_project(project, path)
-            return [divmod(run.done, run.parts) for run in project.page.runs] if bench else []
+    def parceller(self, most_bytes: float, spoiled: list[str]) -> Callable[[], Parcel]:
+        """A command for the engine. The titles of experiments that an error has spoiled are added to `spoiled`."""
+        return partial(Parcel, self.project(), partial(_still, most_bytes, spoiled))
 
-        places = self.wait_for(write)
+    def save(self, path: Path, over_anything: bool = False) -> list[str]:
+        """Gives the titles of any experiments whose state was spoiled by an error, and so was left out."""
+        bench, fits, spoiled = self.bench, self.fits, list[str]()
+        parcel, guarded = self.parceller(math.inf, spoiled), path == self.path and not over_anything
+
+        def write() -> tuple[str, list[tuple[int, int]]]:
+            with replacing(path) as file:
+                parcel().write(file)
+                if guarded and stamp_of(path) not in ("", self.stamp):
+                    raise ChangedOnDisk
+            return stamp_of(path), [divmod(run.done, run.parts) for run in bench.page.runs] if bench else []
+
+        self.stamp, places = self.wait_for(write)
         if bench:
             bench.now.got_to(places)  # Only steps after these are unsaved.
-        self.path, self.unsaved = path, bool(bench and bench.running)
+        self.path, self.unsaved = path, bool(bench and bench.running) or self.fits is not fits
         self.changed.emit()
+        return spoiled
 
     def export_predictions(self, path: Path) -> None:
         page = self.benches[self.active].page
@@ -134,3 +179,16 @@ class Document(QObject):
             self.wait_for(lambda: write_experiment(page.replayable(), path))
         else:
             self.wait_for(lambda: write_csv(page.run().watched if watched else page.run().recording, path))
+
+
+def _still(most_bytes: float, spoiled: list[str], page: Page) -> Still:
+    """Of a page that is too large to copy, or that cannot be copied, the settings, edits and curves are saved."""
+    if sum(run.state_bytes for run in page.runs if run.started) <= most_bytes:
+        try:
+            return Still(page)
+        except Exception as error:
+            unexpected(error)
+            spoiled.append(page.experiment.title)
+    with suppress(Exception):
+        page = replace(page, kept=page.kept_with_curves("as far as it had got"))
+    return Still(page, bare=True)

@@ -1,5 +1,6 @@
 """Opening, saving and exporting as the user meets them: dialogs, questions, messages and recent files."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,14 +9,16 @@ from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from workbench.core.errors import InputError
+from workbench.core.experiment import Experiment
 from workbench.files.games import game_of, game_values, takes_a_game
 from workbench.files.nfg import read_nfg, write_nfg
 from workbench.files.project import Project
+from workbench.files.project_file import stamp_of
 from workbench.files.sources import read_file
 from workbench.files.table_file import TABLE_ENDINGS, is_table
 from workbench.gui import widgets
 from workbench.gui.bench import Bench
-from workbench.gui.document import Document
+from workbench.gui.document import ChangedOnDisk, Document
 from workbench.gui.table_actions import TableActions
 
 Button = QMessageBox.StandardButton
@@ -121,32 +124,48 @@ class FileActions:
             self.tables.open(path)
             self._remember(path)
             return
-        found = document.wait_for(partial(read_file, path))
+        stamp, found = document.wait_for(partial(_read, path))
         if isinstance(found, Project):
-            before = path.stat().st_mtime_ns
             if not self.may_drop_work():
                 return
-            if path.stat().st_mtime_ns != before:  # The open work has just been saved to this very file.
-                found = document.wait_for(partial(read_file, path))
+            if stamp_of(path) != stamp:  # The open work has just been saved to this very file.
+                stamp, found = document.wait_for(partial(_read, path))
         if isinstance(found, Project):
             document.take_up(found, path.resolve())
+            document.stamp = stamp
         else:
             document.add(found)
         self._remember(path)
         self.show_bench()
 
     def save(self) -> bool:
-        return self._save_to(self.document.path) if self.document.path else self.save_as()
+        return self._save_to(self.document.path, chosen=False) if self.document.path else self.save_as()
 
-    def save_as(self) -> bool:
-        path = self.ask_for_name("Save the project", "lwb")
-        return path is not None and self._save_to(path)
+    def save_as(self, *suffix: str) -> bool:
+        path = self.ask_for_name("Save the project", "lwb", *suffix)
+        return path is not None and self._save_to(path, chosen=True)
 
-    def _save_to(self, path: Path) -> bool:
-        saved = self.attempt("save", partial(self.document.save, path))
-        if saved:
-            self._remember(path)
-        return saved
+    def _save_to(self, path: Path, chosen: bool) -> bool:
+        """A name that has just been `chosen` is the user's leave to replace whatever has it."""
+        try:
+            spoiled = self.document.save(path, over_anything=chosen)
+        except ChangedOnDisk:
+            cause = f"“{path.name}” has been changed by another window or program since it was opened or saved here."
+            question = "Save your version under another name? To replace theirs, choose the same name."
+            return self._agrees(f"{cause}\n\n{question}") and self.save_as(" (my version)")
+        except InputError as error:
+            return self._agrees(f"{error}\n\nYour work is still open. Save it somewhere else?") and self.save_as()
+        self._remember(path)
+        if spoiled:
+            text = (
+                f"An error has spoiled the run of “{spoiled[0]}”. Its settings, edits and curves are saved, "
+                "and it will open at its first step. All else is saved whole."
+            )
+            widgets.ask(self.window, "Saved", text, Button.Ok)
+        return True
+
+    def _agrees(self, question: str) -> bool:
+        return widgets.ask(self.window, "Could not save", question, Button.Yes | Button.Cancel) == Button.Yes
 
     def export(self, ending: str, watched: bool = False) -> None:
         if path := self.ask_for_name("Export", ending):
@@ -186,7 +205,7 @@ class FileActions:
 
     def _folder(self) -> Path:
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        return next((path.parent for path in self.recent()), Path(documents))
+        return next((path.parent for path in self.recent() if os.path.isdir(path.parent)), Path(documents))
 
     def fill_recent_menu(self, menu: QMenu) -> None:
         menu.clear()
@@ -194,3 +213,8 @@ class FileActions:
             menu.addAction(widgets.unmarked(f"{path.name}  ({path.parent})"), partial(self.open, path))
         if menu.isEmpty():
             menu.addAction("No recent files").setEnabled(False)
+
+
+def _read(path: Path) -> tuple[str, Experiment | Project]:
+    """The stamp comes first, so that a change in between is taken for another program's."""
+    return stamp_of(path), read_file(path)
