@@ -15,7 +15,7 @@ from workbench.engine.outcome import Outcome
 from workbench.engine.recording import Summary
 from workbench.engine.run import Run
 from workbench.engine.workers import checked_workers
-from workbench.files.project_file import write_project
+from workbench.files.project_file import check_savable, write_project
 from workbench.files.sources import check_out, plan
 
 
@@ -75,6 +75,8 @@ def run(
     catalogue.refresh()
     cores = checked_workers(plain(workers))
     job = plan(source, variant, plain(set or {}), steps=plain(steps), seed=plain(seed), replicates=plain(replicates))
+    if out:
+        check_savable(job.project, Path(out))
     job.run.workers = cores
     job.run.advance_to(job.final)
     if out:

@@ -23,7 +23,7 @@ from workbench.commands.options import (
 from workbench.commands.terminal import DIVERGED, figure, finish, print_table
 from workbench.engine.run import Run
 from workbench.engine.workers import checked_workers
-from workbench.files.project_file import write_project
+from workbench.files.project_file import check_savable, write_project
 from workbench.files.sources import plan
 
 
@@ -42,6 +42,8 @@ def run(
     if out:
         check_out(out, Path(source), [".lwb"])
     job = plan(source, variant, dict(map(assignment, values or [])), steps=steps, seed=seed, replicates=replicates)
+    if out:
+        check_savable(job.project, out)
     job.run.workers = checked_workers(workers)
     finish(job.run, job.final)
     try:

@@ -3,7 +3,6 @@
 import queue
 import subprocess
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from workbench.engine.kept import Kept
 from workbench.engine.precompile import start_compiling
 from workbench.engine.run import Run
 from workbench.files.project import Page
+from workbench.gui.mishaps import unexpected
 from workbench.gui.pacer import Pacer
 
 T = TypeVar("T")
@@ -173,5 +173,4 @@ class EngineThread(QThread):
         if isinstance(error, InputError):
             self.failed.emit(str(error))
         elif error:
-            traceback.print_exception(error)
-            self.failed.emit(f"The run paused after an unexpected error. {type(error).__name__}: {error}"[:600])
+            unexpected(error)

@@ -43,11 +43,13 @@ def errand(window: "MainWindow", text: str, job: Callable[[Progress], T]) -> T |
     timer.timeout.connect(look)
     timer.start()
     window.document.busy = True
-    with ThreadPoolExecutor(1, "errand") as thread:
-        result = thread.submit(job, progress)
-        loop.exec()
-    window.document.busy = False
-    timer.stop()
-    dialog.reset()
-    dialog.deleteLater()
+    try:
+        with ThreadPoolExecutor(1, "errand") as thread:
+            result = thread.submit(job, progress)
+            loop.exec()
+    finally:  # An error in painting comes out of the loop.
+        window.document.busy = False
+        timer.stop()
+        dialog.reset()
+        dialog.deleteLater()
     return None if cancelled.is_set() else result.result()

@@ -12,6 +12,7 @@ from workbench.core import palette
 from workbench.core.experiment import Experiment
 from workbench.files import gallery
 from workbench.gui import theme, widgets
+from workbench.gui.autosave import Autosave
 from workbench.gui.comparing import Comparing
 from workbench.gui.document import Document
 from workbench.gui.engine_thread import EngineThread
@@ -21,6 +22,7 @@ from workbench.gui.file_actions import FileActions
 from workbench.gui.fit.fitting import Fitting
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.menus import Menus
+from workbench.gui.mishaps import Mishaps
 from workbench.gui.plugins import Plugins
 from workbench.gui.presenting.presenter import Presenter
 from workbench.gui.seat.taking import SeatTaking
@@ -77,6 +79,8 @@ class MainWindow(QMainWindow):
         self.explaining = Explaining(self)
         self.plugins = Plugins(self)
         self.fitting = Fitting(self)
+        self.autosave = Autosave(self)
+        self.mishaps = Mishaps(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)

@@ -74,6 +74,7 @@ class Plugins(QObject):
             any(is_foreign(type(model)) for each in bench.now.values for model in each.models().values())
             for bench in document.benches
         ]
+        stamp = document.stamp
         if document.bench:
             document.bench.pause()
         with tempfile.TemporaryDirectory() as folder:
@@ -82,7 +83,7 @@ class Plugins(QObject):
                 catalogue.reload()
                 document.take_up(document.wait_for(partial(read_project, file)), path)
             finally:
-                document.path, document.unsaved = path, unsaved
+                document.path, document.unsaved, document.stamp = path, unsaved, stamp
                 document.changed.emit()
         for bench, used in zip(document.benches, plugged, strict=True):
             if edited and used and not bench.experiment.absence:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.errors import InputError
 from workbench.engine.sweeping.workers import Workers, hire
+from workbench.gui.mishaps import unexpected
 
 
 class Job(QObject):
@@ -54,6 +55,8 @@ class Job(QObject):
         self._timer.stop()
         if not self.cancelled and (error := self._result.exception()):
             self.failed.emit(str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+            if not isinstance(error, InputError):
+                unexpected(error)
         elif not self.cancelled:
             self.succeeded.emit(self._result.result())
         self.ended.emit()
