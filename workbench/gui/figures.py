@@ -61,8 +61,9 @@ class Figures:
         return menu
 
     def _watch(self, workspace: "Workspace") -> None:
-        workspace.board.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        workspace.board.customContextMenuRequested.connect(self._show_menu)
+        if workspace is self._window.workspace:  # A slide's views have no menu.
+            workspace.board.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            workspace.board.customContextMenuRequested.connect(self._show_menu)
 
     def _show_menu(self, at: QPoint) -> None:
         """By a right click, or by the menu key while one of a view's controls has the focus."""

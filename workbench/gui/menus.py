@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from workbench.gui import widgets
 from workbench.gui.bench import Bench
+from workbench.gui.focus import next_part
 from workbench.gui.pacer import NO_END
 
 if TYPE_CHECKING:
@@ -44,8 +45,7 @@ class Menus:
         ]
         self.on_bench(self.export, "&Game for Gambit…", files.export_game)
         menu.addSeparator()
-        close = self.add(menu, "&Close experiment", lambda: window.close_bench(document.active), "Ctrl+W")
-        self.needing_a_bench.append(close)
+        self.close = self.add(menu, "&Close this tab", window.close_shown_tab, "Ctrl+W")
         self.add(menu, "&Quit", window.close, "Ctrl+Q")
 
         menu = self.edit = bar.addMenu("&Edit")
@@ -76,14 +76,19 @@ class Menus:
 
         menu = self.view = bar.addMenu("&View")
         self.add(menu, "&Gallery", window.show_gallery, "Ctrl+G")
-        self.add(menu, "&Next experiment", window.next_bench, "Ctrl+Tab")
+        self.add(menu, "Next &tab", window.next_tab, "Ctrl+Tab")
+        self.add(menu, "&Previous tab", partial(window.next_tab, -1), "Ctrl+Shift+Tab")
+        self.needing_a_bench.append(self.add(menu, "Next part of the &window", partial(next_part, window), "F6"))
+        menu.addSeparator()
         views = menu.addMenu("&Views")
         views.aboutToShow.connect(lambda: window.workspace.fill_views_menu(views) if window.workspace else None)
         self.needing_a_bench.append(views.menuAction())
         notes = window.notes_dock.toggleViewAction()
+        notes.setText("&Notes")
         notes.setShortcut("Ctrl+Shift+O")
+        notes.triggered.connect(lambda shown: window.notes.setFocus() if shown else None)
         menu.addAction(notes)
-        menu.addSeparator()
+        menu = menu.addMenu("T&heme")
         self.themes, group = {}, QActionGroup(menu)
         for name, text in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
             self.themes[name] = group.addAction(self.add(menu, text, partial(window.choose_theme, name)))

@@ -21,6 +21,7 @@ from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.fit.fitting import Fitting
 from workbench.gui.gallery_page import GalleryPage
+from workbench.gui.help import Help
 from workbench.gui.menus import Menus
 from workbench.gui.mishaps import Mishaps
 from workbench.gui.plugins import Plugins
@@ -81,6 +82,7 @@ class MainWindow(QMainWindow):
         self.fitting = Fitting(self)
         self.autosave = Autosave(self)
         self.mishaps = Mishaps(self)
+        self.help = Help(self)
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
@@ -93,6 +95,8 @@ class MainWindow(QMainWindow):
 
     def _make_gallery(self) -> None:
         self.gallery = GalleryPage()
+        self.gallery.setAccessibleName("Gallery")
+        self.gallery.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.gallery.chosen.connect(self.open_demo)
         self.gallery.lesson_chosen.connect(lambda name: self.presenter.open_lesson(name))
         self.gallery.new_asked.connect(self.new_experiment)
@@ -173,8 +177,11 @@ class MainWindow(QMainWindow):
         else:
             self.show_gallery()
 
-    def next_bench(self) -> None:
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count())
+    def next_tab(self, onward: int = 1) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + onward) % self.tabs.count())
+
+    def close_shown_tab(self) -> None:
+        self._close_tab(self.tabs.currentIndex())
 
     def _close_tab(self, tab: int) -> None:
         benches = len(self.document.benches)
@@ -226,6 +233,7 @@ class MainWindow(QMainWindow):
         self._top.setVisible(bool(titles))
         for action in self.menus.needing_a_bench:
             action.setEnabled(self.workspace is not None)
+        self.menus.close.setEnabled(self.tabs.currentIndex() > 0)
 
     def choose_theme(self, name: str) -> None:
         QSettings().setValue("theme", name)
@@ -235,9 +243,12 @@ class MainWindow(QMainWindow):
         if _chosen_theme() is theme.current():
             return
         theme.apply(_chosen_theme())
-        self.pages.removeWidget(self.gallery)
-        widgets.discard(self.gallery)
+        old = self.gallery
         self._make_gallery()
+        if self.pages.currentWidget() is old:
+            self.show_gallery()
+        self.pages.removeWidget(old)
+        widgets.discard(old)
         if self.workspace:
             bench, running = self.workspace.bench, self.workspace.bench.running
             self.show_bench()

@@ -33,6 +33,10 @@ class Pointer(QWidget):
         self.setAccessibleDescription(HELP)
         self.resize(0, 0)
 
+    @property
+    def stride(self) -> tuple[float, float]:
+        return max(self.width() / STEPS, SHORTEST), max(self.height() / STEPS, SHORTEST)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._cover()
         self.raise_()
@@ -67,8 +71,7 @@ class Pointer(QWidget):
     def _move(self, across: int, down: int, dragging: bool) -> None:
         if dragging:
             self._send(QEvent.Type.MouseButtonPress, Button.LeftButton, Button.LeftButton)
-        x = self.at.x() + across * max(self.width() / STEPS, SHORTEST)
-        y = self.at.y() + down * max(self.height() / STEPS, SHORTEST)
+        x, y = self.at.x() + across * self.stride[0], self.at.y() + down * self.stride[1]
         self.at = QPointF(min(max(x, 1), self.width() - 2), min(max(y, 1), self.height() - 2))
         self._send(QEvent.Type.MouseMove, Button.NoButton, Button.LeftButton if dragging else Button.NoButton)
         if dragging:
