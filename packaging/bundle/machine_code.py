@@ -29,7 +29,10 @@ def main(build: Path, quick: bool) -> None:
     for folder in code_cache.root().iterdir():
         os.utime(folder, (0, 0))  # Loading from a folder dates it, so what an earlier build left over will show.
     with ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
+        fits = [] if quick else [pool.submit(warm_up.compile_fits)]
         list(pool.map(prepare, [gallery.demo(DEMO)] if quick else warm_up.experiments()))
+        for job in fits:
+            job.result()
     for folder in code_cache.root().iterdir():
         if not folder.stat().st_mtime and not quick:
             shutil.rmtree(folder)

@@ -124,12 +124,14 @@ def other_packages(out: Path) -> str:
 
     import workbench
     from workbench.files.table_file import read_table
+    from workbench.gui.help import pages
 
     assert workbench.run(out / "plugged-in.toml").summary["reward"]["mean"] == 1
     assert gymnasium.make("CartPole-v1").reset(seed=0)[0].shape == (4,)
     (out / "table.csv").write_bytes("größe;y\n1,5;a\n2,5;b\n3,5;a\n".encode("cp1252"))
-    assert len(read_table(out / "table.csv").rows) == 3
-    return "a plug-in, Gymnasium and a table"
+    assert read_table(out / "table.csv").separator == ";"
+    assert (pages.FOLDER / "README.md").is_file()
+    return "a plug-in, Gymnasium, a table and the manual"
 
 
 def main(out: Path) -> None:

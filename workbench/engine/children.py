@@ -9,12 +9,16 @@ FLAG = "--child"
 """A bundle has no `python -m`, so it takes this and a module's name."""
 
 
+def arguments(module: str) -> list[str]:
+    """Those that have `sys.executable` run a module."""
+    # -P keeps the working folder, which may hold a stranger's files, off the import path.
+    return [FLAG, module] if getattr(sys, "frozen", False) else ["-P", "-m", module]
+
+
 def start(module: str, **streams: Any) -> subprocess.Popen[bytes]:
     """Run a module as a program that imports what this one can. Ctrl-C does not reach it, so its parent must end it."""
-    # -P keeps the working folder, which may hold a stranger's files, off the import path.
-    arguments = [FLAG, module] if getattr(sys, "frozen", False) else ["-P", "-m", module]
     return subprocess.Popen(
-        [sys.executable, *arguments],
+        [sys.executable, *arguments(module)],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         process_group=0,  # Not a new session, in which Linux would ignore that it is nice.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

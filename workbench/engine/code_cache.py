@@ -64,8 +64,9 @@ def save(key: str, result: Any) -> None:
 
     if not result.library.has_dynamic_globals:  # Their addresses mean nothing to another process.
         with global_compiler_lock:
-            parts = result._replace(type_annotation=None)._reduce()
-        _write(key, CODE, zlib.compress(dumps(parts)))
+            (name, kind, (code, _)), *rest = result._replace(type_annotation=None)._reduce()
+            library = name, kind, (code, _names_alone(result.library._get_module_for_linking()))
+        _write(key, CODE, zlib.compress(dumps((library, *rest))))
 
 
 def refusal(key: str) -> str | None:
@@ -77,6 +78,17 @@ def refusal(key: str) -> str | None:
 
 def refuse(key: str, reason: str) -> None:
     _write(key, REFUSAL, reason.encode())
+
+
+def _names_alone(module: Any) -> bytes:
+    """In place of LLVM's code, which is thrice the size of the machine code. Loading only asks what it defines."""
+    from llvmlite import binding, ir
+
+    names = ir.Module()
+    for each in (*module.functions, *module.global_variables):
+        if each.name and not each.is_declaration:
+            ir.GlobalVariable(names, ir.IntType(8), each.name).initializer = ir.IntType(8)(0)
+    return binding.parse_assembly(str(names)).as_bitcode()
 
 
 def _files(key: str) -> tuple[Path, Path]:

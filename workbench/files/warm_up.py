@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from workbench.core.experiment import Experiment
 from workbench.engine import seat_taking
+from workbench.engine.fitting.calibration import Calibration
 from workbench.engine.precompile import compile_for, single_runs
 from workbench.files import gallery, lessons
 
@@ -23,6 +24,17 @@ def experiments() -> Iterator[Experiment]:
     yield from map(_with_person, map(gallery.demo, CLASS_GAMES))
 
 
+def compile_fits() -> None:
+    """A fit needs further code, for its rivals and for likelihoods. Scoring each candidate once makes it."""
+    for demo in map(gallery.demo, gallery.ids()):
+        if demo.fit:
+            contest = Calibration(demo).contest
+            for candidate in contest.own, *contest.rivals:
+                contest.distance.simulate(candidate.experiments)
+                if contest.likelihood and not candidate.no_likelihood:
+                    contest.likelihood.chances(candidate.experiments)
+
+
 def _with_person(demo: Experiment) -> Experiment:
     run = next(single_runs(demo))
     run.advance_to(1)  # A population has no champion to play before that.
@@ -35,3 +47,4 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(19)
     compile_for(experiments())
+    compile_fits()

@@ -7,6 +7,7 @@ import sys
 from PySide6.QtCore import QObject, QProcess, Signal
 
 from workbench.core.experiment import Experiment
+from workbench.engine import children
 from workbench.engine.fitting import worker
 from workbench.engine.fitting.findings import Findings
 
@@ -32,8 +33,7 @@ class FitJob(QObject):
         process.readyReadStandardOutput.connect(self._read)
         process.finished.connect(self._died)
         process.errorOccurred.connect(self._died)
-        # -P keeps the working folder, which may hold a stranger's files, off the import path.
-        process.start(sys.executable, ["-P", "-m", worker.__name__])
+        process.start(sys.executable, children.arguments(worker.__name__))
         process.write(pickle.dumps(experiment))
         process.closeWriteChannel()
 
