@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import sys
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -39,7 +40,7 @@ class Grid(Record):
         if self.count > MOST_RUNS:
             raise InputError(f"a sweep may have at most {MOST_RUNS:,} runs, not {self.count:,}")
         paths = [*self.set, *(axis.path for axis in self.axes)]
-        if twice := [path for path in paths if paths.count(path) > 1]:
+        if twice := [path for path, count in Counter(paths).items() if count > 1]:
             raise InputError(f"{twice[0]}: is given twice; either vary it once, or set it")
         return self
 
