@@ -47,11 +47,10 @@ def experiment(source: dict[str, Any]) -> Experiment:
     elif names:
         variants = {variant.name: variant for variant in demo.variants}
         demo = demo.model_copy(update={"variants": [variants[name] for name in names]})
-    shown = {key: source[key] for key in ("views", "pinned") if key in source}
-    demo = demo.model_copy(update={"expected": None} | shown).changed(source.get("set", {}))
+    demo = demo.changed(source.get("set", {}))
     if "seat" in source:
-        return seat_taking.with_person(demo, "", seat_taking.vacancies(demo)[source["seat"]], demo.steps, None)
-    return demo
+        demo = seat_taking.with_person(demo, "", seat_taking.vacancies(demo)[source["seat"]], demo.steps, None)
+    return demo.model_copy(update={"expected": None} | {key: source.get(key, []) for key in ("views", "pinned")})
 
 
 def page(source: dict[str, Any]) -> Page:

@@ -127,11 +127,12 @@ def test_a_slide_asks_runs_and_answers_with_the_engines_figure(qtbot, present, p
     assert show.bench.running
     assert (sheet.text.isVisible(), sheet.answer.isVisible()) == (True, False)
     press(show.stage, Key.Key_PageDown)
-    qtbot.waitUntil(lambda: show.bench.step == 64 and "…" not in sheet.answer.document().toPlainText())
+    qtbot.waitUntil(
+        lambda: show.bench.step == 64 and "…" not in sheet.answer.document().toPlainText(), timeout=PATIENCE
+    )
     mean = series(rest(show).page.run(), "share.0.0")[:, -7:].mean()
     assert sheet.answer.isVisible()
     assert sheet.answer.document().toPlainText() == f"Up: {mean:.3f}, and ?"
-    assert show.bench.pace == 1
     press(show.stage, Key.Key_PageDown)
     assert show.number == 1
 

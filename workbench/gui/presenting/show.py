@@ -43,8 +43,8 @@ class Show(QObject):
         self.exhibit: Exhibit | None = None
         self._begun = self._over = self._rule = False
         self._quoted_at: object = None
-        self._own_pace: float | None = None
-        """The experiment's pace, while it hurries to its end for the answer."""
+        self._hurrying = False
+        """Whether the run goes flat out to its end, for the answer."""
         self.stage = Stage()
         self._screens = sorted(QGuiApplication.screens(), key=lambda screen: screen is not window.screen())[:2]
         self._make_actions()
@@ -150,11 +150,20 @@ class Show(QObject):
             self.bench.run()
         else:
             if self.bench and self.bench.step < self.bench.experiment.steps:
-                self._own_pace = self.bench.pace
-                self.bench.relabel(pace=0.0)
-                self.bench.run()
+                self._hurry(self.bench)
             self._reveal(True)
         self._prompt()
+
+    def _hurry(self, bench: Bench) -> None:
+        """`Bench.run` would go on without end if the engine had just got to the last step."""
+        pacer, last = bench.engine.pacer, bench.experiment.steps
+
+        def go() -> None:
+            pacer.pace = 0
+            pacer.run_until(last)
+
+        self._hurrying = bench.running = True
+        bench.engine.tell(go)
 
     def back(self) -> None:
         self._reveal(False) if self.answered else self.go_to(self.number - 1)
@@ -178,7 +187,7 @@ class Show(QObject):
         self._clear_bench()
         page, document = self.slides[number].page, self._window.document
         self.bench = self._live or (Bench(document.wait_for(page.fork), document.engine) if page else None)
-        self.number, self.answered, self._begun, self._own_pace = number, False, False, None
+        self.number, self.answered, self._begun, self._hurrying = number, False, False, False
         self._rule = self.slides[number].script.rule
         self._put_up()
 
@@ -217,16 +226,15 @@ class Show(QObject):
         if self.bench and self.bench.running and not self._begun:
             self._begun = True
             self._prompt()
-        if self.bench and not self.bench.running and self._own_pace is not None:
-            pace, self._own_pace = self._own_pace, None
-            self.bench.relabel(pace=pace)
+        if self.bench and not self.bench.running:
+            self._hurrying = False
         if self._moment() != self._quoted_at and not self._quoting.isActive():
             self._quoting.start()
 
     def _moment(self) -> object:
         """The figures stay the same as long as this does."""
         bench = self.bench
-        return bench and (id(bench.now.page.runs), bench.active, list(bench.now.places), self._own_pace)
+        return bench and (id(bench.now.page.runs), bench.active, list(bench.now.places), self._hurrying)
 
     def _proses(self) -> list[Prose]:
         shown = [self.stage.sheet.title, self.stage.sheet.text, self.stage.sheet.answer] if self.stage.sheet else []
@@ -236,7 +244,7 @@ class Show(QObject):
         """While a run hurries to its end, the answer waits for its figures."""
         self._quoted_at = self._moment()
         quotes = {quote for prose in self._proses() for quote in prose.markup.quotes}
-        if not self.bench or self._own_pace is not None:
+        if not self.bench or self._hurrying:
             self._show_figures(self.bench, None)
         elif quotes:
             work = partial(_figures, quotes, self.bench.now.page.runs, self.bench.active)
