@@ -74,7 +74,7 @@ class Reader(QWidget):
             self._add("Contents", pages.CONTENTS)
             for part, listed in pages.contents():
                 self._add_heading(part)
-                for page in filter(pages.names().__contains__, listed):
+                for page in listed:
                     self._add(pages.title(page), page)
         self.entries.blockSignals(False)
         self._show_place()
