@@ -100,7 +100,7 @@ class SlideEditor(QDialog):
             fields.addWidget(described(widget, name, help))
             fields.addSpacing(6)
         self.rule = QCheckBox("Show the learner's rule beside the views")
-        self.rule.clicked.connect(partial(self._write, "rule"))
+        self.rule.clicked.connect(lambda: self._write("rule", self.rule.isChecked()))
         opening = _button("Open as a tab", self._presenter.open_slide, "Work on a copy of this slide's experiment")
         retaking = _button(
             "Retake from the screen", self._presenter.retake, "Put the experiment on screen in its place"
