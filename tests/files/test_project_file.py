@@ -14,6 +14,7 @@ from workbench.engine import recording
 from workbench.files import project_file
 from workbench.files.project import Page, Project
 from workbench.files.project_file import read_project, write_project
+from workbench.files.saved_arrays import fill_array, write_array
 
 GAME = experiment({"type": "iterated-dilemma", "moves": 7, "noise": 0.1}, "roth-erev", "joss", replicates=3)
 sharing_a_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -154,3 +155,35 @@ def test_replicates_that_a_file_only_claims_are_not_built(path, monkeypatch):
     monkeypatch.setattr("workbench.engine.run.Run.state", lambda run: pytest.fail("the replicates were built"))
     with pytest.raises(InputError, match="is damaged: 0/0/series"):
         read_project(rewritten(path, contents | {"project.json": json.dumps(manifest)}))
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.9, 0.99])
+def test_a_disk_that_fills_at_any_point_leaves_the_old_file(path, share):
+    resource, old = pytest.importorskip("resource"), path.read_bytes()
+    run, limits = read_project(path).page.run(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(share * len(old)), limits[1]))
+    try:
+        with pytest.raises(InputError, match="mine.lwb: file too large"):
+            save(run, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (old, [path])
+
+
+def test_what_a_killed_save_left_long_ago_is_cleared_away(path):
+    old, recent = (path.with_name(f".workbench-{k}.partial") for k in range(2))
+    for litter in old, recent:
+        litter.touch()
+    os.utime(old, (0, 0))
+    save(played(GAME, 1), path)
+    assert set(path.parent.iterdir()) == {path, recent}
+
+
+def test_noise_is_stored_and_regular_arrays_are_packed():
+    arrays = {"noise": np.random.default_rng(0).random(300_000, np.float32), "zeros": np.zeros(300_000, np.float32)}
+    with zipfile.ZipFile(io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, array in arrays.items():
+            write_array(array, archive, name)
+            fill_array(back := np.ones_like(array), archive, name)
+            np.testing.assert_array_equal(back, array)
+        assert [member.compress_type for member in archive.infolist()] == [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED]

@@ -276,3 +276,14 @@ def test_a_result_that_could_not_be_saved_is_not_computed(tmp_path, monkeypatch,
 def test_oversized_models_are_refused(environment, learner):
     with pytest.raises(InputError, match="must be"):
         Run(experiment(environment, learner))
+
+
+@pytest.mark.parametrize("place", ["sweeps.0.grid.axes.0.values.0", "fits.0.findings.play.0.first_round"])
+def test_a_number_that_no_plot_could_hold_is_refused(tmp_path, place):
+    manifest = holder = json.loads(members(LECTURE)["project.json"])
+    *outer, last = (int(key) if key.isdigit() else key for key in place.split("."))
+    for key in outer:
+        holder = holder[key]
+    holder[last] = 10**400
+    with pytest.raises(InputError, match=f"is damaged: {place[:15]}"):
+        read_project(with_manifest(tmp_path, json.dumps(manifest)))

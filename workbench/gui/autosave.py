@@ -128,13 +128,12 @@ class Autosave(QObject):
             raise InputError("Another window has already recovered it.")
         project, origin = document.wait_for(partial(read_project, copy.path)), copy.origin()
         if self._window.files.may_drop_work():
-            self._writer.submit(self.copy.remove)
-            self._writer.submit(self.copy.release)
-            self.copy = copy
             document.take_up(project, Path(origin.path) if origin.path else None)
             document.stamp = origin.stamp
             document.touch()
-            self._copied = document.revision, document.stamp
+            self._writer.submit(self.copy.remove)
+            self._writer.submit(self.copy.release)
+            self.copy, self._copied = copy, (document.revision, document.stamp)
             self._window.show_bench()
 
     def delete(self, copy: Copy) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMainWindow, QProgressBar, QPushButton, QWidget
 
+from workbench.gui import theme
 from workbench.gui.widgets import discard, icon_button, label, row
 
 NEWS_MILLISECONDS = 9000
@@ -77,6 +78,11 @@ class Offer(QWidget):
         self.setAccessibleName(name)
         self.hide()
         cast(QBoxLayout, cast(QWidget, window.centralWidget()).layout()).insertWidget(0, self)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """It outlives a change of theme."""
+        if event.type() == QEvent.Type.StyleChange:
+            self.dismiss.setIcon(theme.icon("close"))
 
     def make(self, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
         self.text.setText(text)

@@ -41,8 +41,8 @@ class Mark(Record):
     game: Prose
     role: Prose
     action: Prose
-    first_round: int
-    last_round: int
+    first_round: int = Field(ge=-(2**63), le=2**63)
+    last_round: int = Field(ge=-(2**63), le=2**63)
     people: float
     margin: float | None = None
     """Half the 95% interval of people's share."""

@@ -69,6 +69,10 @@ class Axis(Record):
             raise InputError("needs at least one value")
         if isinstance(self.values, list) and len(self.values) > MOST_LISTED:
             raise InputError(f"a list may hold at most {MOST_LISTED:,} values, not {len(self.values):,}")
+        if isinstance(self.values, list) and any(
+            type(v) in (int, float) and not abs(v) <= LARGEST for v in self.values
+        ):
+            raise InputError(f"its numbers must keep within ±{LARGEST:.3g}")
         if len(self.meanings) not in (0, len(self.values)):
             raise InputError("needs a meaning for each value")
         return self
