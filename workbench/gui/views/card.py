@@ -13,6 +13,7 @@ from workbench.core.views import View
 from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.legend import Legend
+from workbench.gui.views.pointer import Pointer
 from workbench.gui.widgets import ElidedLabel, column, icon_button, label, row, unmarked
 
 V = TypeVar("V", bound=View)
@@ -109,6 +110,7 @@ class PlotCard(Card[V]):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
         self.plot.viewport().installEventFilter(self)
+        self.pointer = Pointer(self.plot.viewport(), view.title or "Plot", self.unzoom, self.plot)
 
     def name_axis(self, side: str, name: str) -> None:
         size = {"font-size": f"{theme.px(12)}px"}

@@ -10,6 +10,7 @@ from workbench.core.views import Shape, Sketchpad
 from workbench.engine.depiction import pad_shapes, reading_shapes
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import Card
+from workbench.gui.views.pointer import Pointer
 from workbench.gui.views.shapes import paint_shape
 from workbench.gui.widgets import icon_button
 
@@ -79,6 +80,7 @@ class SketchpadCard(Card[Sketchpad]):
         self.pixels = view.sample
         self.header.insertWidget(1, icon_button("eraser", "Clear the pad", self.clear))
         self.pad.drawn.connect(self._ink)
+        self.pointer = Pointer(self.pad, view.title, self.clear, self.pad)
 
     def clear(self) -> None:
         self.pad.strokes.clear()
