@@ -1,20 +1,32 @@
-"""Times the real window. It needs a display and an idle machine.
+"""Times the real window at 1920 x 1080. It needs a display, an idle machine and a warm cache.
 
-python tests/benchmarks/window.py [SOURCE]...       start-up, then each demo or .toml file flat out; by default all
+python tests/benchmarks/window.py [SOURCE]...       the start, then each demo or .toml file; by default the gallery
+python tests/benchmarks/window.py --once            saving, opening, panels, and a first compile
 python tests/benchmarks/window.py --minutes 10 ID   memory while one demo runs flat out
 python tests/benchmarks/window.py --story ID...     from the click to the last step, at the demo's own pace
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
+import psutil
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+
+from workbench.files import gallery
+from workbench.files.project import Page, Project
+from workbench.files.sources import read_source
+from workbench.gui.app import Application
+from workbench.gui.pacer import NO_END, Pacer
+
 START = """
-import sys, time
+import os, time
 from workbench.gui.app import Application
 app = Application()
 window = app.open_window()
@@ -22,139 +34,229 @@ while not window.windowHandle().isExposed():
     app.processEvents()
 window.repaint()
 print(time.time(), flush=True)
-window.engine.stop()
+os._exit(0)
 """
-SECONDS = 5
+JUMPS = 0.5, 0.97, 0.02, 0.73, 0.31
+LONGEST_RUN = 4
+"""The seconds that a demo gets to reach its end. One that does not is starred, and jumps within what it has done."""
+COLUMNS = {
+    "Click s": (max, ".2f"),
+    "Opening ms": (max, ".0f"),
+    "Frames/s": (min, ".0f"),
+    "Presenting": (min, ".0f"),
+    "Engine": (min, ".0%"),
+    "Stall ms": (max, ".0f"),
+    "Pause ms": (max, ".0f"),
+    "Jump s": (max, ".2f"),
+    "Memory MB": (max, ".0f"),
+    "Private MB": (max, ".0f"),
+}
+"""Which is the worst, and how it is written. Opening is the longest stall between the click and motion."""
 
 
 def warm_start():
+    """With bytecode cached, as it is in an installation."""
+
     def once():
         began = time.time()
-        return float(subprocess.run([sys.executable, "-c", START], capture_output=True, check=True).stdout) - began
+        printed = subprocess.run([sys.executable, "-c", START], capture_output=True, check=True, env=settings).stdout
+        return float(printed) - began
 
-    return statistics.median(once() for _ in range(5))
+    with tempfile.TemporaryDirectory() as folder:
+        settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        once()
+        return statistics.median(once() for _ in range(3))
 
 
-def wait(condition=lambda: False, seconds=600):
-    """Run the event loop, and return the longest gap between ticks of a 2 ms timer."""
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
-
-    loop, timer, ticks = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
+def wait(condition=lambda: False, seconds=600, act=lambda: None):
+    """Act, and run the event loop. Gives the seconds in all, and the longest gap between ticks of a 4 ms timer."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
 
     def tick():
         ticks.append(time.perf_counter())
-        if condition() or ticks[-1] - ticks[0] > seconds:
+        if acted and (condition() or ticks[-1] - ticks[0] > seconds):
             loop.quit()
 
+    acted = False
     timer.timeout.connect(tick)
     timer.start()
+    act()
+    acted = True
     loop.exec()
     timer.stop()
-    return max(after - before for before, after in zip(ticks, ticks[1:], strict=False))
+    return ticks[-1] - ticks[0], max(after - before for before, after in pairwise(ticks))
 
 
-def solo_speed(demo):
-    """Steps a second with no window, over the same stretch of the run's time."""
-    from workbench.files.project import Page
-    from workbench.gui.pacer import NO_END, Pacer
+def settle(window, act=lambda: None):
+    """Until the engine has paused, and the views show where."""
 
-    pacer = Pacer()
-    pacer.runs = [run for run in Page.begin(demo).runs if not run.prepare()]
+    def at_rest():
+        snapshot = window.workspace.board.snapshot
+        fresh = snapshot and snapshot.commands == window.engine.sent
+        return fresh and not snapshot.running and snapshot.runs[snapshot.active].state
+
+    return wait(at_rest, act=act)
+
+
+def memory():
+    """Resident megabytes: all of them, and those that are not pages of shared libraries."""
+    held = psutil.Process().memory_info()
+    return held.rss / 2**20, (held.rss - getattr(held, "shared", 0)) / 2**20
+
+
+def solo_speed(demo, seconds):
+    """Parts a second on one worker, with no window and no glimpses, over the same stretch of the run's time."""
+    runs, pacer = Page.begin(demo).runs, Pacer()
+    for run in runs:
+        run.workers = 1
+        run.prepare()
+    pacer.take_up(runs)
     pacer.run_until(NO_END)
     began = time.perf_counter()
-    while pacer.end and time.perf_counter() - began < SECONDS:
-        pacer.advance()
-    return sum(run.done for run in pacer.runs) / (time.perf_counter() - began)
+    while pacer.end and time.perf_counter() - began < seconds:
+        pacer.advance(runs[0])
+    return sum(run.done for run in runs) / (time.perf_counter() - began)
 
 
 def click(window, name):
-    from workbench.files.project import Project
+    """The seconds until a frame shows motion, and the longest stall meanwhile."""
 
+    def act():
+        if name in window.gallery.cards:
+            window.gallery.cards[name].click()
+        else:
+            window.files.open(Path(name))
+            window.document.bench.run()
+
+    clear(window)
+    return wait(lambda: window.workspace and window.workspace.bench.now.begun, act=act)
+
+
+def clear(window):
     window.document.take_up(Project(), None)
     window.show_gallery()
-    wait(seconds=0.1)
-    began = time.perf_counter()
-    if name in window.gallery.cards:
-        window.gallery.cards[name].click()
-    else:
-        window.files.open(Path(name))
-        window.document.bench.run()
-    return window.document.bench, began
+    wait(seconds=0.03)
 
 
-def flat_out(window, name):
-    bench, began = click(window, name)
-    wait(lambda: bench.now.begun)
-    delay = time.perf_counter() - began
+def rewound_flat_out(window):
+    """Back at the start, ready to run without a pace or an end."""
+    bench = window.document.bench
     bench.reset()
     bench.relabel(pace=0.0, steps=0)
-    wait(seconds=0.3)
-    bench.run()
-    return bench, delay
+    settle(window)
+    return bench
 
 
-def measure(window, name):
-    import psutil
+def measure(window, name, seconds):
+    demo = read_source(name)
+    delay, opening = click(window, name)
+    bench = rewound_flat_out(window)
+    frames = window.workspace.frames
+    spent, stall = wait(seconds=seconds, act=bench.run)
+    frames = (window.workspace.frames - frames) / spent
+    pause, _ = wait(lambda: window.engine.pacer.end is None, act=bench.pause)
+    speed = sum(run.done for run in bench.page.runs) / (spent + pause)
 
-    from workbench.files.sources import read_source
+    window.presenter.present_experiment()
+    wait(seconds=0.1, act=bench.run)
+    exhibit = window.presenter.show.exhibit
+    shown = exhibit.frames
+    presented, _ = wait(seconds=seconds / 2)
+    presenting = (exhibit.frames - shown) / presented
+    window.presenter.show.end()
+    wait(lambda: bench.step >= demo.steps or not bench.running, LONGEST_RUN)
+    settle(window, bench.pause)
+    last = min(bench.step, demo.steps or bench.step)
+    jump = max(settle(window, lambda share=share: bench.rewind(int(share * last)))[0] for share in JUMPS)
+    held = memory()
 
-    solo = solo_speed(read_source(name))
-    bench, delay = flat_out(window, name)
-    began, frames = time.perf_counter(), window.workspace.frames
-    stall = wait(seconds=SECONDS)
-    frames, paused = window.workspace.frames - frames, time.perf_counter()
-    bench.pause()
-    window.engine.send(lambda: None).result()
-    ended = time.perf_counter()
-    share = sum(run.done for run in bench.page.runs) / (ended - began) / solo
-    memory = psutil.Process().memory_info().rss / 2**20
-    print(
-        f"{Path(name).stem:24} {delay:6.2f} s {frames / (paused - began):7.0f} {share:8.0%} {1000 * stall:6.0f} ms "
-        f"{1000 * (ended - paused):5.0f} ms {memory:5.0f} MB",
-        flush=True,
+    clear(window)
+    share = speed / solo_speed(demo, seconds)
+    row = delay, 1000 * opening, frames, presenting, share, 1000 * stall, 1000 * pause, jump, *held
+    print_row(Path(name).stem + "*" * (last < demo.steps), row)
+    return row
+
+
+def print_row(name, values):
+    cells = (
+        f"{value:{len(title) + 1}{style}}" for value, (title, (_, style)) in zip(values, COLUMNS.items(), strict=True)
     )
+    print(f"{name:30}", *cells, flush=True)
+
+
+def table(window, names, seconds):
+    print("At rest: {:.0f} MB, of which {:.0f} private".format(*memory()))
+    print(f"{'Demo':30}", *(f" {title}" for title in COLUMNS))
+    columns = list(zip(*(measure(window, name, seconds) for name in names), strict=True))
+    print_row("Median", map(statistics.median, columns))
+    print_row("Worst", [worst(column) for column, (worst, _) in zip(columns, COLUMNS.values(), strict=True)])
+
+
+def once(window, folder):
+    def report(what, timing):
+        print(f"{what}: {timing[0]:.2f} s, with a longest stall of {1000 * timing[1]:.0f} ms", flush=True)
+
+    def at_once(act):
+        return wait(lambda: True, act=act)
+
+    bench = window.document.add(gallery.demo("roth-erev-ochs").changed({"pace": 0}))
+    window.show_bench()
+    recording = bench.page.run().recording
+    bench.relabel(steps=-(-(10**6) // (len(recording.names) * recording.replicates)))
+    settle(window, bench.run)
+    report("Saving a million points", at_once(lambda: window.document.save(folder / "million.lwb")))
+    report("Opening them", settle(window, lambda: window.files.open(folder / "million.lwb")))
+    report("The Explain panel", wait(lambda: window.explaining.panel.is_ready, act=window.explaining.action.trigger))
+    window.explaining.action.trigger()
+    report("The comparison", settle(window, window.comparing.table.trigger))
+    window.comparing.table.trigger()
+    report("A figure for the clipboard", at_once(window.figures.copy))
+    report("The sweep's dialog", at_once(lambda: window.sweeps.set_up(window.document.bench)))
+    report("Its estimate", wait(lambda: window.sweeps.dialog.estimate))
+    report("A sweep's first two seconds", wait(seconds=2, act=window.sweeps.dialog.accept))
+    os.environ["WORKBENCH_CACHE"] = str(folder / "cache")
+    for name in "onemax", "cliff-q-learning", "xor":
+        report(f"A first compile of {name}", click(window, name))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ids", nargs="*")
+    parser.add_argument("--seconds", type=float, default=0.7, help="how long each demo runs flat out, and alone")
     parser.add_argument("--minutes", type=int)
     parser.add_argument("--story", action="store_true")
+    parser.add_argument("--once", action="store_true")
     options = parser.parse_args()
-    if not options.minutes and not options.story:
+    if not (options.ids or options.once):
         print(f"Warm start to a painted gallery: {warm_start():.2f} s")
 
-    import psutil
-    from PySide6.QtCore import QSettings
-
-    from workbench.files import gallery
-    from workbench.gui.app import Application
-
     app = Application()
-    with tempfile.TemporaryDirectory() as settings:
+    with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         window = app.open_window()
         window.resize(1920, 1080)
-        wait(seconds=2)
+        wait(seconds=0.2)
+        loading, stall = wait(lambda: not window.engine.chores)
+        print(f"Loading behind the gallery: {loading:.2f} s, with a longest stall of {1000 * stall:.0f} ms")
         if options.minutes:
-            bench, _ = flat_out(window, options.ids[0])
+            click(window, options.ids[0])
+            (bench := rewound_flat_out(window)).run()
             for minute in range(1, options.minutes + 1):
-                wait(seconds=60)
-                print(
-                    f"minute {minute}: step {bench.step:,}, {psutil.Process().memory_info().rss / 2**20:.0f} MB",
-                    flush=True,
-                )
+                _, stall = wait(seconds=60)
+                held = "{:.0f} MB, {:.0f} private".format(*memory())
+                print(f"minute {minute}: step {bench.step:,}, {held}, longest stall {1000 * stall:.0f} ms", flush=True)
         elif options.story:
             for name in options.ids:
-                bench, began = click(window, name)
-                wait(lambda bench=bench: not bench.running)
-                print(f"{name}: step {bench.step:,} after {time.perf_counter() - began:.1f} s", flush=True)
+                seconds = click(window, name)[0] + wait(lambda: not window.document.bench.running)[0]
+                print(f"{name}: step {window.document.bench.step:,} after {seconds:.1f} s", flush=True)
+        elif options.once:
+            once(window, Path(folder))
         else:
-            print(f"{'Demo':24} {'Click':>8} Frames/s   Engine     Stall    Pause   Memory")
-            for name in options.ids or gallery.ids():
-                measure(window, name)
-        window.engine.stop()
+            table(
+                window, options.ids or [name for name in gallery.ids() if not gallery.demo(name).fit], options.seconds
+            )
+        clear(window)
         window.close()
 
 

@@ -39,10 +39,20 @@ class Onlooker:
 
     def __init__(self, run: Run) -> None:
         self._series, self._watched = Outline(run.recording), Outline(run.watched)
+        self._bands = self._series.band(), self._watched.band()
+        self._summary: Summary = {}
 
-    def glimpse(self, run: Run, *, pictured: bool = True, summarised: bool = True, exact: bool = True) -> Glimpse:
+    def review(self, run: Run, *, summarised: bool = True, exact: bool = True) -> None:
+        """Bring the curves up to date, and the summary if it is wanted. Glimpses show them as they then were."""
+        self._bands = self._series.band(exact), self._watched.band(exact)
+        self._summary = {}
+        if summarised:
+            past = run.rewound_to is not None
+            self._summary = run.recording.summary(run.shown // run.parts) if past else self._series.summary(exact)
+
+    def glimpse(self, run: Run, pictured: bool = True) -> Glimpse:
         step, part = divmod(run.shown, run.parts)
-        past, state, account, summary = run.rewound_to is not None, None, None, {}
+        past, state, account = run.rewound_to is not None, None, None
         if pictured and run.started:
             replay = run.replay() if run.needs_replay() and run.replay().stands_at(run.shown) else None
             if not past and run.done >= run.owed:
@@ -50,8 +60,6 @@ class Onlooker:
                 account = replay.tracer.account() if replay and replay.agrees_with(run) else run.tracer.account()
             elif replay:
                 state, account = replay.first_replicate(), replay.tracer.account()
-        if pictured and summarised:
-            summary = run.recording.summary(step) if past else self._series.summary(exact)
         return Glimpse(
             run.name,
             step,
@@ -59,8 +67,8 @@ class Onlooker:
             run.values_at(step) if past else run.current,
             [edit for edit in run.edits() if edit.step * run.parts < max(run.done, run.owed) + run.parts],
             state,
-            (self._series.band(exact), self._watched.band(exact)),
-            summary,
+            self._bands,
+            self._summary,
             "" if past else run.diverged,
             divmod(max(run.done, run.owed), run.parts),
             not past and run.waiting,
@@ -73,4 +81,6 @@ def glimpse(run: Run) -> Glimpse:
     run.finish_chunk()
     if run.needs_replay():
         run.replay().approach(run.shown, math.inf)
-    return Onlooker(run).glimpse(run)
+    onlooker = Onlooker(run)
+    onlooker.review(run)
+    return onlooker.glimpse(run)

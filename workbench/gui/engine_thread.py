@@ -54,6 +54,8 @@ class EngineThread(QThread):
         self.setStackSize(2**24)  # numba recurses deeply, and some systems give a thread little.
         self.pacer = Pacer()
         self.sent = 0
+        self.chores: list[Callable[[], object]] = [load_numba]
+        """Slow loading that is done, from the last to the first, while no experiment is on show."""
         self._page: Page | None = None
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
         self._obeyed = 0
@@ -90,7 +92,7 @@ class EngineThread(QThread):
             self._end_compiler()
 
     def run(self) -> None:
-        wait = 0.0
+        wait = IDLE_SECONDS  # The first screen is painted sooner with the GIL to itself.
         while self._obey(wait):
             try:
                 wait = self._work()
@@ -128,8 +130,12 @@ class EngineThread(QThread):
         elif self._page and self.pacer.end is not None:
             wait = self.pacer.advance(self.pacer.runs[self._page.active])
             self._stale = True
-        elif not self._page:
-            load_numba()
+        elif not self._page and self.chores:
+            try:
+                self.chores[-1]()
+            finally:
+                self.chores.pop()
+            wait = 0
         # While running, a snapshot is worth its cost only when the window has taken the last one.
         if self._stale and not (self._snapshot and self.pacer.end is not None and not self.pacer.waiting):
             self._publish()
@@ -162,7 +168,7 @@ class EngineThread(QThread):
     def _publish(self) -> None:
         self._stale = False
         if page := self._page:
-            runs = [self.pacer.glimpse(run, pictured=k == page.active) for k, run in enumerate(self.pacer.runs)]
+            runs = self.pacer.glimpses(self.pacer.runs[page.active])
             ready = [piece for run in self.pacer.runs for piece in run.pieces_ready()] if self._compiler else []
             compiling = (sum(ready) / len(ready), time.perf_counter() - self._compiling_since) if ready else None
             running = self.pacer.end is not None

@@ -6,10 +6,14 @@ from weakref import WeakKeyDictionary
 
 from workbench.engine.glimpse import Glimpse, Onlooker
 from workbench.engine.replay import Replay
-from workbench.engine.run import CHUNK_SECONDS, Run
+from workbench.engine.run import Run
 
 NO_END = 2**62
+CHUNK_SECONDS = 0.014
+"""A little under a frame, so that each frame finds something new."""
 SHORTEST_REST, LONGEST_REST, CATCHING_SECONDS = 0.008, 0.25, 0.05
+CURVES_SHARE, STALEST_CURVES = 0.02, 0.1
+"""The part of a flat-out run's time that its curves may take, unless they would then lag by more seconds than this."""
 
 
 class Pacer:
@@ -19,7 +23,7 @@ class Pacer:
         """Steps a second; 0 is flat out."""
         self.end: int | None = None
         """The step at which to pause; None while paused."""
-        self._due, self._clock = 0.0, 0.0
+        self._due = self._clock = self._review_at = 0.0
         self.summarising = False
         """Whether a view on show needs the means of the last tenth."""
         self.missed = False
@@ -125,8 +129,14 @@ class Pacer:
             run.finish_chunk()
             self.missed = not run.replay().agrees_with(run)
 
-    def glimpse(self, run: Run, pictured: bool) -> Glimpse:
-        if run not in self._onlookers:
-            self._onlookers[run] = Onlooker(run)
-        exact = self.end is None or self.waiting
-        return self._onlookers[run].glimpse(run, pictured=pictured, summarised=self.summarising, exact=exact)
+    def glimpses(self, pictured: Run) -> list[Glimpse]:
+        """One for each run. Flat out, costly curves are brought up to date less often than pictures."""
+        for run in self.runs:
+            if run not in self._onlookers:
+                self._onlookers[run] = Onlooker(run)
+        exact, began = self.end is None or self.waiting, time.perf_counter()
+        if exact or self.pace or began >= self._review_at:
+            for run in self.runs:
+                self._onlookers[run].review(run, summarised=self.summarising and run is pictured, exact=exact)
+            self._review_at = began + min((time.perf_counter() - began) / CURVES_SHARE, STALEST_CURVES)
+        return [self._onlookers[run].glimpse(run, run is pictured) for run in self.runs]

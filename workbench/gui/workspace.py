@@ -16,8 +16,7 @@ from workbench.gui.panels.transport import Transport
 from workbench.gui.views.board import Board
 from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row, unmarked
 
-FRAME_MILLISECONDS, FLAT_OUT_MILLISECONDS = 16, 30
-"""Flat out, fewer frames leave more to the engine."""
+FRAME_MILLISECONDS = 16
 
 
 class Workspace(QWidget):
@@ -122,9 +121,6 @@ class Workspace(QWidget):
             chip.setChecked(number == self.bench.active)
 
     def _frame(self) -> None:
-        interval = FLAT_OUT_MILLISECONDS if self.bench.running and not self.bench.pace else FRAME_MILLISECONDS
-        if interval != self._timer.interval():
-            self._timer.setInterval(interval)
         snapshot = self.bench.engine.take_snapshot()
         if snapshot and self.bench.follow(snapshot):
             if self.board.snapshot and snapshot.moment == self.board.snapshot.moment:

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from workbench.core.appearance import tick_texts
 from workbench.core.views import View
 from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
+from workbench.gui.views.canvas import Canvas
 from workbench.gui.views.legend import Legend
 from workbench.gui.views.pointer import Pointer
 from workbench.gui.widgets import ElidedLabel, column, icon_button, label, row, unmarked
@@ -61,45 +61,12 @@ class Card(QFrame, Generic[V]):
         raise NotImplementedError
 
 
-class _Axis(pg.AxisItem):
-    def boundingRect(self) -> QRectF:
-        """With a grid, pyqtgraph leaves no room for the numbers at an axis's ends."""
-        return super().boundingRect().adjusted(*map(theme.px, (-12, -9, 26, 9)))
-
-    def resizeEvent(self, event: Any = None) -> None:
-        """pyqtgraph lets a name run past the ends of a short axis."""
-        super().resizeEvent(event)
-        if self.orientation == "left" and self.label is not None:
-            length = self.label.boundingRect().width()
-            self.label.setScale(scale := min(1, (self.height() + 30) / length))
-            self.label.setPos(-5, (self.height() + length * scale) / 2)
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.logMode:
-            return [f"{10**value:.3g}" if abs(value - round(value)) < 1e-9 or spacing else "" for value in values]
-        return tick_texts(values, spacing)
-
-
 class PlotCard(Card[V]):
     def __init__(self, view: V, box: pg.ViewBox | None = None) -> None:
-        axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
-        self.plot = pg.PlotWidget(background=theme.colour("paper"), axisItems=axes, viewBox=box, enableMenu=False)
-        super().__init__(view, self.plot)
-        self.box = self.plot.getViewBox()
+        self.box = box or pg.ViewBox(enableMenu=False)
         self.box.disableAutoRange()
-        self.plot.hideButtons()
-        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.font_small = theme.font(12)
-        for axis in axes.values():
-            axis.setStyle(
-                tickFont=self.font_small, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=theme.px(20)
-            )
-            axis.setPen(theme.colour("edge"))
-            axis.setTextPen(theme.colour("muted"))
-            axis.setTickPen(theme.colour("faint"))
-            axis.enableAutoSIPrefix(False)
-        axes["left"].setStyle(tickTextWidth=16, autoReduceTextSpace=False)
-        self.plot.getPlotItem().layout.setContentsMargins(0, theme.px(8), theme.px(26), 0)
+        self.plot = Canvas(self.box)
+        super().__init__(view, self.plot)
 
         self.back = icon_button("fit-to-screen-outline", "Undo the zoom (or double-click the plot)", self.unzoom)
         self.header.insertWidget(1, self.back)

@@ -1,14 +1,17 @@
 """Series against the step, for every variant and kept run, each with its mean and band."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from workbench.core.compiling import Array
+from workbench.core.offers import Bounds
 from workbench.core.views import Curves, Line, Polygon
 from workbench.engine.outline import Singles
 from workbench.engine.plotting import FAINT, Bands, Plot, is_rewound, plot, scaled
@@ -17,7 +20,7 @@ from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.layer import Layer, Plain
 from workbench.gui.views.marks import Marks
-from workbench.gui.views.shapes import Shapes
+from workbench.gui.views.shapes import OVERHANG, Shapes, Tracks
 from workbench.gui.widgets import described, wheel_proof
 
 SMOOTH_POINTS = 2500
@@ -46,9 +49,9 @@ class CurvesCard(PlotCard[Curves]):
         self.name_axis("bottom", step_name)
         self.name_axis("left", view.axis)
         self.plot.getAxis("left").setLogMode(view.log)
-        self.plot.getAxis("left").setGrid(255)
+        self.plot.showGrid(True)
         self.plot.getAxis("left").setZValue(-1000)
-        self.bands, self.lines, self.marks = Shapes(), Shapes(), Marks()
+        self.bands, self.lines, self.marks = Shapes(), Tracks(), Marks()
         self.faint, self.kept = Layer(FAINT), Layer()
         self.bands.smooth = False
         for item in self.faint, self.kept, self.bands, self.marks, self.lines:
@@ -99,9 +102,10 @@ class CurvesCard(PlotCard[Curves]):
 
     def draw(self, snapshot: Snapshot) -> None:
         old, self._snapshot = self._snapshot, snapshot
-        if old and old is not snapshot and _same_curves(old, snapshot):
+        steady = old is not None and _goes_on(old, snapshot)
+        if old and steady and _same_curves(old, snapshot):
             return
-        edits = snapshot.runs[snapshot.active].edits
+        edits, before = snapshot.runs[snapshot.active].edits, self.drawn
         drawn = self.drawn = plot(
             self.variants,
             snapshot.runs,
@@ -115,7 +119,9 @@ class CurvesCard(PlotCard[Curves]):
             edits=self.drawn.edits if self.drawn and edits == self._edits else None,
         )
         self._edits, self.marks.edits = edits, drawn.edits
+        smooth = self.lines.smooth
         self._paint(drawn, snapshot.running)
+        self._repaint(_grown(before, drawn) if steady and before and smooth == self.lines.smooth else None)
         self.marks.levels = [
             replace(level, value=float(scaled(level.value, self.view.log))) for level in self.view.levels
         ]
@@ -125,7 +131,7 @@ class CurvesCard(PlotCard[Curves]):
             self.fit()
 
     def _paint(self, drawn: Plot, running: bool) -> None:
-        """Only the variants' own curves are painted afresh for each frame."""
+        """Only the variants' own curves are painted afresh as they grow."""
         faint: list[Plain] = []
         kept: list[Plain] = []
         bands: list[Plain] = []
@@ -140,16 +146,26 @@ class CurvesCard(PlotCard[Curves]):
                 (bands if isinstance(shape, Polygon) else lines).append(shape)
         self.faint.hold(faint, not running)
         self.kept.hold(kept, not running)
-        self.bands.show_shapes(bands)
+        self.bands.shapes = bands
         cursor = [] if drawn.cursor is None else [Line([(drawn.cursor, -1e30), (drawn.cursor, 1e30)], "ink", 1.2)]
         self.lines.smooth = not running or sum(len(line.points) for line in lines) * theme.scale() ** 2 <= SMOOTH_POINTS
-        self.lines.show_shapes([*cursor, *lines])
+        self.lines.shapes = [*cursor, *lines]
         self.marks.curves = [np.asarray(line.points) for line in [*kept, *lines] if isinstance(line, Line)]
+
+    def _repaint(self, steps: Bounds | None) -> None:
+        """The strip between two steps, or else all."""
+        if steps is None:
+            self.lines.update()
+            return
+        left, right = (self.box.mapViewToScene(QPointF(step, 0)).x() for step in steps)
+        area, reach = self.box.geometry().adjusted(-1, -1, 1, 1), theme.px(OVERHANG)
+        strip = QRectF(left - reach, area.top(), right - left + 2 * reach, area.height())
+        self.plot.viewport().update((strip & area).toAlignedRect())
 
     def fit(self) -> None:
         if self.drawn:
             across, upwards = self.drawn.x, (np.log10 if self.view.log else np.array)(self.drawn.y).tolist()
-            if not np.allclose([across, upwards], self.box.viewRange(), atol=0):
+            if not all(map(math.isclose, [*across, *upwards], chain(*self.box.viewRange()))):
                 self.box.setRange(xRange=across, yRange=upwards, padding=0)
 
     def replicate_at(self, point: QPointF) -> int | None:
@@ -191,9 +207,29 @@ def _distance(points: Array) -> float:
     return float(np.hypot(*(starts + along[:, None] * strokes).T).min(initial=np.inf))
 
 
+def _goes_on(old: Snapshot, new: Snapshot) -> bool:
+    """Whether the runs have only gone further."""
+    rewound = is_rewound(new.runs[new.active]) or is_rewound(old.runs[old.active])
+    same_edits = all(a.edits == b.edits for a, b in zip(old.runs, new.runs, strict=False))
+    return (
+        old is not new and old.running and new.running and old.commands == new.commands and same_edits and not rewound
+    )
+
+
 def _same_curves(old: Snapshot, new: Snapshot) -> bool:
     """In a long run, most snapshots bring the very same bands as the last."""
-    pairs = list(zip(old.runs, new.runs, strict=False))
-    same_bands = all(a.bands[0] is b.bands[0] and a.bands[1] is b.bands[1] and a.edits == b.edits for a, b in pairs)
-    rewound = is_rewound(new.runs[new.active]) or is_rewound(old.runs[old.active])
-    return same_bands and not rewound and old.running and (old.commands, old.running) == (new.commands, new.running)
+    return all(a.bands[0] is b.bands[0] and a.bands[1] is b.bands[1] for a, b in zip(old.runs, new.runs, strict=False))
+
+
+def _grown(old: Plot, new: Plot) -> Bounds | None:
+    """The steps between which the curves have changed, unless more has changed than their ends."""
+    if (old.x, old.y, len(old.curves)) != (new.x, new.y, len(new.curves)):
+        return None
+    ends: list[float] = []
+    for was, now in zip(old.curves, new.curves, strict=True):
+        kept = len(was.points) - 1  # The last window may have been open.
+        if was.points[:kept].tobytes() != now.points[:kept].tobytes() or len(now.points) <= kept:
+            return None
+        if len(now.points) and now.points.tobytes() != was.points.tobytes():
+            ends += [now.points[max(kept - 1, 0), 0], now.points[-1, 0]]
+    return (min(ends), max(ends)) if ends else None

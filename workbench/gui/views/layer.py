@@ -18,6 +18,7 @@ class Layer(Shapes):
     def __init__(self, strength: float = 1) -> None:
         super().__init__()
         self.setOpacity(strength)
+        self.hide()
         self._held: Sequence[Plain] = ()
         self._picture = QImage()
         self._painted_for: object = None
@@ -27,7 +28,10 @@ class Layer(Shapes):
             self._held, self._painted_for, self.smooth = shapes, None, smooth
         elif smooth and not self.smooth:
             self._painted_for, self.smooth = None, True
+        else:
+            return
         self.show_shapes(self._held)
+        self.setVisible(bool(shapes))
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         area, density = to_pixels.mapRect(self.boundingRect()).toAlignedRect(), painter.device().devicePixelRatioF()

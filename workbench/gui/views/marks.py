@@ -55,7 +55,9 @@ class Marks(Overlay):
                 free = [k for k in (self._spots.get(level.label, 0), *range(len(spots))) if is_free(spots[k])]
                 if free:
                     spot = next((k for k in free if self._is_clear(to_units.mapRect(spots[k]))), free[0])
-                    self._spots[level.label] = spot
+                    if spot != self._spots.get(level.label):
+                        self._spots[level.label] = spot
+                        self.update()  # Only a part of the plot may be being painted now.
                     write(level.label, spots[spot])
 
         # The drag of a slider logs many edits. They share a mark, which gives the last value.

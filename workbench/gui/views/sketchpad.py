@@ -11,7 +11,7 @@ from workbench.engine.depiction import pad_shapes, reading_shapes
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import Card
 from workbench.gui.views.pointer import Pointer
-from workbench.gui.views.shapes import paint_shape
+from workbench.gui.views.shapes import paint_shapes
 from workbench.gui.widgets import icon_button
 
 FINENESS = 4
@@ -66,10 +66,7 @@ class _Pad(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for area, shapes in (square, self.on_pad), (rest, self.beside):
-                for shape in shapes:
-                    painter.save()
-                    paint_shape(painter, QTransform(area.width(), 0, 0, area.height(), area.x(), area.y()), shape)
-                    painter.restore()
+                paint_shapes(painter, QTransform(area.width(), 0, 0, area.height(), area.x(), area.y()), shapes)
 
 
 class SketchpadCard(Card[Sketchpad]):

@@ -1,0 +1,48 @@
+"""What keeps the window quick and small: loading ahead of need, collecting garbage, and giving memory back."""
+
+import ctypes
+import gc
+import sys
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QTimer
+
+from workbench.core import catalogue
+from workbench.gui.engine_thread import EngineThread
+
+TICK_MILLISECONDS, TICKS_A_ROUND = 100, 30
+YOUNG = 2000
+"""So many new objects are worth a collection."""
+
+
+class Upkeep(QTimer):
+    """It takes over from Python's own collector, which stalls for 0.2 s, and may end a widget on any thread."""
+
+    def __init__(self, engine: EngineThread) -> None:
+        super().__init__(engine, interval=TICK_MILLISECONDS)
+        self._modules = self._ticks = 0
+        needed = "scipy.special", "qtawesome", "workbench.gui.workspace"
+        engine.chores += [*(partial(import_module, name) for name in needed), catalogue.environments]
+        self.timeout.connect(self._tick)
+        self.start()
+        gc.disable()
+        gc.freeze()
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        if len(sys.modules) != self._modules:
+            self._modules = len(sys.modules)
+            gc.collect(1)
+            gc.freeze()  # What an import makes stays for good, so no later collection need look at it.
+        elif self._ticks % TICKS_A_ROUND == 0:
+            gc.collect()
+            _give_back()
+        elif gc.get_count()[0] > YOUNG:
+            gc.collect(1)
+
+
+def _give_back() -> None:
+    """glibc keeps freed memory for itself until it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
