@@ -140,10 +140,15 @@ class Sidebar(QScrollArea):
         self.rematch.setVisible(isinstance(world, World) and world.rematches and not evolving)
         body.addStretch(1)
 
+        focus = self.window().focusWidget()
+        focused = focus.accessibleName() if focus and self.isAncestorOf(focus) else None
         if old := self.takeWidget():
             old.setParent(self)  # One of its controls may be the caller.
             discard(old)
         self.setWidget(holder)
+        if focused is not None:  # The keyboard keeps its place.
+            namesakes = (each for each in (*self.pickers.values(), self.rematch) if each.accessibleName() == focused)
+            next(namesakes, picker).setFocus()
 
     def _heading(self, owner: str, text: str) -> QToolButton:
         """A click folds a model's parameters away, to bring the next one's into view."""
