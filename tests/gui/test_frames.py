@@ -15,7 +15,7 @@ from workbench.gui.views.shapes import _in_pixels
 
 def pixels(picture):
     image = picture.toImage().convertToFormat(QImage.Format.Format_RGB32)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).astype(int)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).copy()
 
 
 def test_curves_that_are_repainted_at_their_ends_look_as_if_painted_whole(qtbot, window, show, monkeypatch):
@@ -28,7 +28,7 @@ def test_curves_that_are_repainted_at_their_ends_look_as_if_painted_whole(qtbot,
     window.workspace._timer.stop()
     qtbot.wait(50)
     on_screen = pixels(window.screen().grabWindow(window.winId()))
-    assert np.abs(on_screen - pixels(window.grab())).max() <= 8
+    assert np.array_equal(on_screen, pixels(window.grab()))
 
 
 def test_points_that_are_not_finite_are_left_out_of_their_own_shapes():
@@ -57,3 +57,19 @@ def test_cycles_are_still_collected_after_the_loading(qtbot, window, upkeep):
     knot.itself, watched = knot, weakref.ref(knot)
     del knot
     qtbot.waitUntil(lambda: watched() is None)
+
+
+def test_views_that_would_be_cramped_wait_for_room(qtbot, window, show):
+    show(gallery.demo("roth-erev-ochs").changed({"replicates": 2}), 5)
+    board = window.workspace.board
+    qtbot.waitUntil(lambda: len(board.arranged) == 4)
+    window.resize(960, 560)
+    window.comparing.table.trigger()
+    qtbot.waitUntil(lambda: board.arranged == board.titles()[:2])
+    window.workspace.fill_views_menu(menu := window.workspace.views_menu)
+    assert sum(action.text().endswith("(no room)") for action in menu.actions()) == 2
+    board.toggle(last := board.titles()[-1])
+    board.toggle(last)
+    assert board.arranged == [board.titles()[0], last]
+    window.resize(1280, 900)
+    qtbot.waitUntil(lambda: len(board.arranged) == 4)

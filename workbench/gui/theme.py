@@ -67,9 +67,14 @@ def colour(name: Colour | str, opacity: float = 1) -> QColor:
 
 def icon(name: str, shade: Colour | str = "muted") -> QIcon:
     """One of the Material Design icons."""
+    return _icon(name, _current.code(shade), _current.faint)
+
+
+@cache
+def _icon(name: str, code: str, disabled: str) -> QIcon:
     import qtawesome
 
-    return qtawesome.icon(f"mdi6.{name}", color=colour(shade), color_disabled=colour("faint"))
+    return qtawesome.icon(f"mdi6.{name}", color=code, color_disabled=disabled)
 
 
 def apply(theme: Theme) -> None:

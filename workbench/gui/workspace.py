@@ -23,8 +23,10 @@ class Workspace(QWidget):
     drawn = Signal(object)
     """The views show a new snapshot, and the board's mirror holds its state."""
 
-    def __init__(self, bench: Bench, run: QAction, step: QAction, reset: QAction) -> None:
-        super().__init__()
+    def __init__(
+        self, bench: Bench, run: QAction, step: QAction, reset: QAction, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)  # Each change of parent styles every control again.
         self.bench = bench
         self.frames = 0
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -79,9 +81,11 @@ class Workspace(QWidget):
     def fill_views_menu(self, menu: QMenu) -> None:
         menu.clear()
         for title in self.board.views:
-            action = menu.addAction(unmarked(title), partial(self.board.toggle, title))
+            chosen = title in self.board.titles()
+            text = unmarked(title) + " (no room)" * (chosen and title not in self.board.arranged)
+            action = menu.addAction(text, partial(self.board.toggle, title))
             action.setCheckable(True)
-            action.setChecked(title in self.board.titles())
+            action.setChecked(chosen)
 
     def _gesture(self, changes: dict[str, Any], title: str) -> None:
         if MOVE in changes:  # A person's move bar takes these.

@@ -2,7 +2,9 @@
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, Signal
@@ -115,10 +117,12 @@ class Slider(QSlider):
     def show_value(self, value: float) -> None:
         if not self.isSliderDown():
             self.blockSignals(True)
-            self.setValue(min(range(len(self.stops)), key=lambda notch: abs(self.stops[notch] - value)))
+            above = bisect(self.stops, value, hi=len(self.stops) - 1)
+            self.setValue(min(max(above - 1, 0), above, key=lambda notch: abs(self.stops[notch] - value)))
             self.blockSignals(False)
 
 
+@lru_cache(maxsize=512, typed=True)
 def slider_stops(low: float, high: float, default: float, *, log: bool, whole: bool) -> list[float]:
     if log and low >= 0:
         first = low or (1 if whole else min(high / LOG_RANGE, default / 100 or math.inf))

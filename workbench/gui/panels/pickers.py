@@ -44,10 +44,13 @@ class Picker(QComboBox):
         self._models, self._judge = models, judge
         self.setObjectName("picker")
         self.items = QStandardItemModel(self)
-        for heading in dict.fromkeys(map(family, models.values())):
+        families: dict[str, list[type[Model]]] = {}
+        for model in models.values():
+            families.setdefault(family(model), []).append(model)
+        for heading, members in families.items():
             self.items.appendRow(item := QStandardItem(heading))
             item.setEnabled(False)
-            for model in (model for model in models.values() if family(model) == heading):
+            for model in members:
                 self.items.appendRow(item := QStandardItem(model.title))
                 item.setData(model.id, ID)
         self.setModel(self.items)

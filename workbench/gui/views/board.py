@@ -27,7 +27,10 @@ from workbench.gui.widgets import discard
 
 ROOMY = 1300, 720
 """From this width and height on, six views show by default, and not four."""
-LOW = 380
+LEAST, AMPLE = 0.9, 1.25
+"""The room that a view needs, and the room with which it wants no more, as `_room` measures it."""
+
+Cell = tuple[int, int, int, int]
 
 
 class Board(QWidget):
@@ -39,7 +42,8 @@ class Board(QWidget):
         self.bench = bench
         self.cards: dict[str, Card[Any]] = {}
         self.views: dict[str, View] = {}
-        self._enlarged, self._low = "", False
+        self._enlarged = self._latest = ""
+        self._placed: dict[str, Cell] = {}
         self.arranged: list[str] = []
         self.snapshot: Snapshot | None = None
         self._grid = QGridLayout(self)
@@ -93,7 +97,7 @@ class Board(QWidget):
         self.bench.relabel(
             views=[each for each in titles if each != title] if title in titles else [*titles, title][-12:]
         )
-        self._enlarged = ""
+        self._enlarged, self._latest = "", title
         self.arrange()
 
     def _enlarge(self, title: str) -> None:
@@ -101,11 +105,12 @@ class Board(QWidget):
         self.arrange()
 
     def arrange(self) -> None:
-        titles = [self._enlarged] if self._enlarged in self.views else self.titles()
+        self._placed = self._places()
+        titles = list(self._placed)
         for title, card in self.cards.items():
             self._grid.removeWidget(card)
             card.setVisible(title in titles)
-        for title, cell in zip(titles, self._cells(len(titles)), strict=True):
+        for title, cell in self._placed.items():
             self._grid.addWidget(self._card(title), *cell)
         for k in range(SIDE):
             self._grid.setColumnStretch(k, 1)
@@ -115,12 +120,23 @@ class Board(QWidget):
         if self.snapshot:
             self.draw(self.snapshot)
 
-    def _cells(self, count: int) -> list[tuple[int, int, int, int]]:
-        """A board that is too low for two rows of plots has one."""
-        self._low = self.height() < theme.px(LOW)
-        if self._low and count in (3, 4):
-            return [(0, k * SIDE // count, SIDE, SIDE // count) for k in range(count)]
-        return cells(count)
+    def _places(self) -> dict[str, Cell]:
+        """A low board has one row. If the views would still be cramped, the last wait, but not one just chosen."""
+        titles = [self._enlarged] if self._enlarged in self.views else self.titles()
+        while True:
+            best = cells(count := len(titles))
+            if count <= 4 and self._room(best) < AMPLE:
+                best = max(best, [(0, k * SIDE // count, SIDE, SIDE // count) for k in range(count)], key=self._room)
+            if count == 1 or self._room(best) >= LEAST or not self.isVisible():
+                return dict(zip(titles, best, strict=True))
+            titles.pop(-2 if titles[-1] == self._latest else -1)
+
+    def _room(self, places: Sequence[Cell]) -> float:
+        """That of the most cramped view, where 1 is enough. A narrow one loses more height to its legend."""
+        gap, scale = self._grid.spacing(), theme.scale()
+        across, down = ((length + gap) / SIDE / scale for length in self.size().toTuple())
+        sizes = [(width * across - gap / scale, height * down - gap / scale) for _, _, height, width in places]
+        return min(min(width / 220, height / (230 if width < 340 else 185)) for width, height in sizes)
 
     def _card(self, title: str) -> Card[Any]:
         view = self.views[title]
@@ -153,7 +169,7 @@ class Board(QWidget):
         QTimer.singleShot(0, self, self._suit_size)  # Arranging can itself resize the board.
 
     def _suit_size(self) -> None:
-        if not self._enlarged and (self.titles(), self.height() < theme.px(LOW)) != (self.arranged, self._low):
+        if self._places() != self._placed:
             self.arrange()
 
     def draw(self, snapshot: Snapshot) -> None:

@@ -54,12 +54,7 @@ class _Axis(pg.AxisItem):
             self.picture = self.generateDrawSpecs(painter) or ()
         if self.picture:
             line, ticks, numbers = self.picture
-            if self.numbers_exposed:
-                self.drawPicture(painter, line, ticks, numbers)
-                return
-            for pen, start, end in line, *(ticks if self.grid else ()):
-                painter.setPen(pen)
-                painter.drawLine(start, end)
+            self.drawPicture(painter, line, ticks, numbers if self.numbers_exposed else ())
 
 
 class Canvas(pg.GraphicsView):
