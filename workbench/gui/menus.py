@@ -30,9 +30,9 @@ class Menus:
         self.add(menu, "New &project", files.new_project, "Ctrl+Shift+N")
         self.add(menu, "&Open…", files.open_dialog, Key.Open)
         self.add(menu, "Open a ta&ble…", files.open_table_dialog, "Ctrl+Shift+T")
-        self.on_bench(menu, "&Import a game into this experiment…", files.import_game)
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(partial(files.fill_recent_menu, self.recent))
+        self.on_bench(menu, "&Import a game into this experiment…", files.import_game)
         menu.addSeparator()
         self.save = self.add(menu, "&Save", files.save, Key.Save)
         self.add(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
@@ -66,6 +66,7 @@ class Menus:
         )
         self.step = self.on_bench(menu, "&Step", Bench.step_once, "Ctrl+.")
         self.part = self.on_bench(menu, "&Part of a step", Bench.step_a_part, "Ctrl+,")
+        menu.addSeparator()
         self.on_bench(menu, "Step &back", lambda bench: bench.rewind(max(bench.step - 1, 0)), "Ctrl+Left")
         self.on_bench(menu, "Rewind to the s&tart", lambda bench: bench.rewind(0), "Ctrl+Home")
         self.on_bench(menu, "Forward to the &latest step", lambda bench: bench.rewind(NO_END), "Ctrl+End")
@@ -78,7 +79,9 @@ class Menus:
         self.add(menu, "&Gallery", window.show_gallery, "Ctrl+G")
         self.add(menu, "Next &tab", window.next_tab, "Ctrl+Tab")
         self.add(menu, "&Previous tab", partial(window.next_tab, -1), "Ctrl+Shift+Tab")
-        self.needing_a_bench.append(self.add(menu, "Next part of the &window", partial(next_part, window), "F6"))
+        self.on_bench(
+            menu, "Next part of the &window", lambda _: window.workspace and next_part(window.workspace), "F6"
+        )
         menu.addSeparator()
         views = menu.addMenu("&Views")
         views.aboutToShow.connect(lambda: window.workspace.fill_views_menu(views) if window.workspace else None)
@@ -88,13 +91,19 @@ class Menus:
         notes.setShortcut("Ctrl+Shift+O")
         notes.triggered.connect(lambda shown: window.notes.setFocus() if shown else None)
         menu.addAction(notes)
-        menu = menu.addMenu("T&heme")
-        self.themes, group = {}, QActionGroup(menu)
-        for name, text in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
-            self.themes[name] = group.addAction(self.add(menu, text, partial(window.choose_theme, name)))
-            self.themes[name].setCheckable(True)
+        self.themes: dict[str, QAction] = {}
 
         self.help = bar.addMenu("&Help")
+
+    def finish(self) -> None:
+        """Add the entries that come last, once every feature has added its own."""
+        self.view.addSeparator()
+        menu = self.view.addMenu("T&heme")
+        group = QActionGroup(menu)
+        for name, text in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
+            self.themes[name] = group.addAction(self.add(menu, text, partial(self._window.choose_theme, name)))
+            self.themes[name].setCheckable(True)
+        self.help.addSeparator()
         self.add(self.help, "&About Learning Workbench", self._about)
 
     def add(self, menu: QMenu, text: str, act: Callable[[], Any], keys: Key | str = "") -> QAction:

@@ -51,7 +51,7 @@ class Mishaps(QObject):
         self._hooks = sys.excepthook, threading.excepthook
         sys.excepthook = self._catch
         threading.excepthook = lambda met: unexpected(met.exc_value) if isinstance(met.exc_value, Exception) else None
-        self.action = window.menus.add(window.menus.help, "Copy an &error report", self.copy_report)
+        self.action = window.menus.add(window.menus.help, "&Copy an error report", self.copy_report)
         self.action.setEnabled(False)
         window.closed.connect(self._stop)
 

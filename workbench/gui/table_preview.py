@@ -103,12 +103,12 @@ class TablePreview(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
         self.use.setObjectName("primary")
-        self.use.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         heading = column(ElidedLabel(model.table().name, "heading"), self.summary, spacing=0)
         parts = heading, form, self.grid, self._alarm, label(RULES, "note", wrap=True), buttons
         self.setLayout(column(*parts, spacing=10, margins=(18, 14, 18, 14)))
+        self.use.setDefault(True)
         self._change({})
 
     def _set(self, name: str, value: Any) -> None:

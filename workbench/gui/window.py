@@ -20,6 +20,7 @@ from workbench.gui.explain import Explaining
 from workbench.gui.figures import Figures
 from workbench.gui.file_actions import FileActions
 from workbench.gui.fit.fitting import Fitting
+from workbench.gui.focus import order_tab_stops
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.help import Help
 from workbench.gui.menus import Menus
@@ -28,6 +29,7 @@ from workbench.gui.plugins import Plugins
 from workbench.gui.presenting.presenter import Presenter
 from workbench.gui.seat.taking import SeatTaking
 from workbench.gui.sweep.sweeps import Sweeps
+from workbench.gui.tools import Narrowing
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
@@ -74,15 +76,16 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.presenter = Presenter(self)
         self.figures = Figures(self)
-        self.sweeps = Sweeps(self)
         self.seats = SeatTaking(self)
         self.comparing = Comparing(self)
+        self.sweeps = Sweeps(self)
         self.explaining = Explaining(self)
         self.plugins = Plugins(self)
         self.fitting = Fitting(self)
         self.autosave = Autosave(self)
         self.mishaps = Mishaps(self)
         self.help = Help(self)
+        self.menus.finish()
         self.menus.themes.get(str(QSettings().value("theme")), self.menus.themes["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.changed.connect(self._show_document)
@@ -138,6 +141,7 @@ class MainWindow(QMainWindow):
         self.workspace.setFocus()
         self.document.undo.setActiveStack(bench.undo)
         self.workspace_shown.emit(self.workspace)
+        Narrowing(self.workspace.heading)
         self._show_document()
 
     def add_sheet(self, sheet: QWidget) -> None:
@@ -254,6 +258,11 @@ class MainWindow(QMainWindow):
             self.show_bench()
             if running:
                 bench.run()
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        if self.workspace:
+            order_tab_stops(self.workspace)
+        return super().focusNextPrevChild(onward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space runs and pauses, unless the control with the focus has a use for it."""

@@ -37,12 +37,12 @@ class SeatDialog(QDialog):
         buttons.rejected.connect(self.reject)
         play = buttons.addButton("Play", QDialogButtonBox.ButtonRole.AcceptRole)
         play.setObjectName("primary")
-        play.setDefault(True)
         about = (
             "The run begins again, with one replicate. The learner plays the same problem beside you, and a population "
             "sends its fittest member. Undo brings the present run back."
         )
         self.setLayout(column(label(about, "muted", wrap=True), form, buttons, spacing=14, margins=(18, 16, 18, 16)))
+        play.setDefault(True)  # Only once it is in the dialog, or Cancel becomes the default when Tab passes it.
         self.setMinimumWidth(440)
         self.seat.setFocus()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -40,19 +40,25 @@ class Pointer(QWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._cover()
         self.raise_()
+        self._surface.installEventFilter(self)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._surface.removeEventFilter(self)
         self.resize(0, 0)
         QApplication.sendEvent(self._surface, QEvent(QEvent.Type.Leave))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._cover()
+        return False
 
     def _cover(self) -> None:
         self.setGeometry(self._surface.rect())
         if self.at.isNull() or not self.rect().contains(self.at.toPoint()):
             self.at = QRectF(self.rect()).center()
-        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._cover()
+        self.update()
         key = event.key()
         if key in ARROWS:
             self._move(*ARROWS[Key(key)], dragging=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
