@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
             return
         self._put_away()
         bench.show()
-        self.workspace = Workspace(bench, self.menus.run, self.menus.step, self.menus.reset)
+        self.workspace = Workspace(bench, self.menus.run, self.menus.step, self.menus.reset, self.pages)
         self.pages.setCurrentIndex(self.pages.addWidget(self.workspace))
         self.workspace.setFocus()
         self.document.undo.setActiveStack(bench.undo)
