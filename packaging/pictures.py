@@ -50,8 +50,8 @@ def card_picture(window: MainWindow) -> QImage:
     body = card.body
     if isinstance(card, PlotCard):
         for side in "left", "bottom":
-            card.plot.hideAxis(side)
-        card.plot.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
+            card.plot.showAxis(side, False)
+        card.plot.centralLayout.setContentsMargins(0, 0, 0, 0)
     body.setFixedSize(PICTURE * 0.7)
     settle()
     if isinstance(card, PlotCard):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.core import catalogue
+from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.fit_plan import FitPlan, Rival
 from workbench.core.models import Player
@@ -20,9 +21,14 @@ class ModelPanel(QWidget):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self._plan = plan = experiment.fit or FitPlan.read({})
-        game = experiment.variant()
         self.free: dict[str, QCheckBox] = {}
-        learners = game.make_learners()
+        self.rivals: dict[str, QCheckBox] = {}
+        try:
+            game = experiment.variant()
+            learners, world = game.make_learners(), game.make_environment()
+        except InputError as error:  # A saved fit may need a plug-in that is not here.
+            self.setLayout(column(label(f"This cannot be fitted again here. {error}", "note", wrap=True)))
+            return
         alike = len(learners) > 1 and len({learner.id for learner in learners}) == 1
         apart = not alike or any(SHARED not in path for path in plan.free)
         for owner in [SHARED] * alike + list(map(str, range(len(learners) * apart))):
@@ -35,7 +41,7 @@ class ModelPanel(QWidget):
         for path in plan.free:
             self.free.setdefault(path, _box(path, "", True))
 
-        world, planned = game.make_environment(), {rival.type for rival in plan.against}
+        planned = {rival.type for rival in plan.against}
         self.rivals = {
             name: _box(model.title, model.summary(), name in planned)
             for name, model in catalogue.learners().items()
