@@ -42,6 +42,12 @@ def make_environment() -> None:
     run(*pip, "check")  # Fails if the project needs a package that has no pin.
 
 
+def freeze() -> None:
+    options: list[str | Path] = ["--noconfirm", "--log-level=WARN", "--workpath=work", "--distpath", FROZEN]
+    # The installer packs the modules far better if zlib has not.
+    run(PYTHON, "-m", "PyInstaller", *options, RECIPE / "workbench.spec", PYINSTALLER_ZLIB_COMPRESSION_LEVEL="0")
+
+
 def pack_for_linux(quick: bool) -> list[Path]:
     folder, tree = FROZEN / "learning-workbench", BUILD / "deb"
     shutil.rmtree(tree, ignore_errors=True)
@@ -62,7 +68,7 @@ def pack_for_linux(quick: bool) -> list[Path]:
     (tree / "DEBIAN/control").write_text((RECIPE / "linux/control").read_text().format(**fields))
     run("chmod", "-R", "u+w,go=u,go-w", tree, folder)
     deb = DIST / f"{STEM}-{architecture}.deb"
-    run("dpkg-deb", "--root-owner-group", *(["-Zzstd", "-z1"] if quick else ["-Zxz", "-z6"]), "--build", tree, deb)
+    run("dpkg-deb", "--root-owner-group", *(["-Zzstd", "-z1"] if quick else ["-Zxz", "-z9"]), "--build", tree, deb)
 
     portable = BUILD / "portable"
     shutil.rmtree(portable, ignore_errors=True)
@@ -70,7 +76,7 @@ def pack_for_linux(quick: bool) -> list[Path]:
     shutil.copytree(tree / "usr/share", portable / folder.name / "share", ignore=shutil.ignore_patterns("doc"))
     shutil.copy(RECIPE / "linux/add-to-menu.sh", portable / folder.name)
     archive = DIST / f"{STEM}-linux-{platform.machine()}.tar.{'zst' if quick else 'xz'}"
-    run("tar", "--owner=0", "--group=0", "--sort=name", "-C", portable, "-caf", archive, folder.name, XZ_OPT="-6 -T0")
+    run("tar", "--owner=0", "--group=0", "--sort=name", "-C", portable, "-caf", archive, folder.name, XZ_OPT="-9 -T0")
     return [deb, archive]
 
 
@@ -104,17 +110,7 @@ def main() -> None:
     DIST.mkdir(exist_ok=True)
     make_environment()
     run(PYTHON, RECIPE / "machine_code.py", BUILD, *["--quick"] * quick)
-    run(
-        PYTHON,
-        "-m",
-        "PyInstaller",
-        "--noconfirm",
-        "--log-level=WARN",
-        "--workpath=work",
-        "--distpath",
-        FROZEN,
-        RECIPE / "workbench.spec",
-    )
+    freeze()
     pack = {"linux": pack_for_linux, "win32": pack_for_windows, "darwin": pack_for_macos}[sys.platform]
     for file in pack(quick):
         print(f"{file.relative_to(ROOT)}: {file.stat().st_size / 1e6:.1f} MB")

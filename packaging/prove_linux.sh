@@ -26,11 +26,14 @@ titled() { xdotool search --onlyvisible --name "^$1 – Learning Workbench"; }
 press() { xdotool windowraise "$1" windowfocus --sync "$1" key "$2"; }
 steps_in() { student workbench run "$1" --steps 0 --json | grep -oP '^\{"steps": \K\d+'; }
 has_ended() { ! pgrep -u 1000 -r R,S,D workbench; }
+ticks() { awk '{ print $14 + $15 }' "/proc/$(xdotool getwindowpid "$1")/stat"; }
+is_idle() { before=$(ticks "$1") && sleep 1 && [ $(($(ticks "$1") - before)) -lt 4 ]; }
 open_from_desktop() {
     student xdg-open "$1" >/dev/null 2>&1 &
     await titled "${1%.lwb}\.lwb"
     window=$(titled "${1%.lwb}\.lwb")
     xdotool windowmove "$window" 0 0 windowsize "$window" 1280 720
+    await is_idle "$window"
 }
 
 say "A minimal Debian"
@@ -71,13 +74,12 @@ if as_root dpkg-query --show | grep -E '^(lib)?python|^libqt'; then fail "Python
 open_from_desktop "$project"
 first=$window
 press "$first" ctrl+Return
-sleep 10
+sleep 5
 press "$first" ctrl+Return
 await titled 'week 3 é\.lwb\*'
 
 say "Open a second project while that work is unsaved, then save the first"
 open_from_desktop sweep.lwb
-sleep 3
 import -window root "$out/sweep.png"
 press "$window" ctrl+q
 await titled 'week 3 é\.lwb\*'
@@ -98,7 +100,6 @@ as_root dpkg --purge learning-workbench >>"$out/apt.log"
 student "$portable/workbench" --child self_check check
 student "$portable/add-to-menu.sh"
 open_from_desktop "$project"
-sleep 3
 import -window root "$out/portable.png"
 press "$window" ctrl+q
 await has_ended

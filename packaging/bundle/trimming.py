@@ -26,6 +26,8 @@ RARE_ON_DESKTOPS = re.compile(
     r"lib(python3|ssl|crypto|ffi|sqlite3|bz2|lzma|uuid|expat|mpdec|xcb-(cursor|icccm|image|keysyms|render-util|util))\b"
 )
 """The system's libraries that go in. The rest must be the user's own, to match their drivers, fonts and keyboard."""
+WORTH_STRIPPING = re.compile(r"libpython|python3|llvmlite|kiwisolver|fontTools|regex")
+"""Not all, because `strip` can break a library that a wheel's maker has patched."""
 
 
 def is_the_systems(source: str) -> bool:
@@ -50,6 +52,19 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
         for entries in (binaries, datas)
     )
     return binaries, datas
+
+
+def stripped(binaries: list[Entry], out: Path) -> list[Entry]:
+    """With copies in `out` of the Linux libraries that carry megabytes of symbols for debuggers."""
+
+    def copy(name: str, source: str, kind: str) -> Entry:
+        if sys.platform != "linux" or kind == "SYMLINK" or not WORTH_STRIPPING.match(name):
+            return name, source, kind
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["strip", "--strip-unneeded", "-o", out / name, source], check=True)
+        return name, str(out / name), kind
+
+    return [copy(*entry) for entry in binaries]
 
 
 def _in_use(binaries: list[Entry]) -> list[Entry]:

@@ -42,6 +42,7 @@ binaries, datas = trimming.trimmed(found.binaries, found.datas)
 scripts = [script for script in found.scripts if script[0] != "pyi_rth_mplconfig"]
 archive = PYZ(found.pure)
 notices.gather(BUILD / "licences", binaries, datas)
+binaries = trimming.stripped(binaries, BUILD / "stripped")
 
 picture = None if sys.platform == "linux" else str(icon.draw(BUILD / ("icon.ico" if sys.platform == "win32" else "icon.icns")))
 
