@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
 
 from workbench.core.errors import InputError
 from workbench.gui import theme
-from workbench.gui.mathematics import MathLabel, coloured, typeset
+from workbench.gui.mathematics import typeset
 
 
-def colours(widget):
-    widget.resize(widget.sizeHint())
-    image = widget.grab().toImage()
-    return {f"#{pixel & 0xFFFFFF:06x}" for pixel in np.frombuffer(image.constBits(), np.uint32).tolist()}
-
-
-def test_a_symbol_takes_its_own_colour_and_the_rest_is_ink(qtbot):
-    label = MathLabel(rf"\frac{{Q}}{{2}} + {coloured('x', 1)}", size=60)
-    assert {theme.current().ink, theme.current().palette[1]} <= colours(label)
-    assert "#000000" not in colours(label)
+def test_a_symbol_takes_its_own_colour_and_the_rest_is_ink(qapp):
+    image = QImage(200, 200, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        typeset(r"\frac{Q}{2} + {\color{#e68a00}x}").paint(painter, QPointF(0, 100), 60)
+    colours = {f"#{pixel & 0xFFFFFF:06x}" for pixel in np.frombuffer(image.constBits(), np.uint32).tolist()}
+    assert {theme.current().ink, "#e68a00"} <= colours
+    assert "#000000" not in colours
 
 
 def test_a_subscript_hangs_below_the_baseline():
@@ -34,9 +34,6 @@ def test_a_subscript_hangs_below_the_baseline():
     ],
     ids=["unclosed", "long", "nested", "macro", "wide", "tall"],
 )
-def test_bad_latex_is_refused_and_shown_as_written(qtbot, latex, cause):
+def test_bad_latex_is_refused(latex, cause):
     with pytest.raises(InputError, match=cause):
         typeset(latex)
-    label = MathLabel(latex)
-    assert label.formula is None
-    assert len(colours(label)) > 1

@@ -11,10 +11,9 @@ from itertools import count
 from types import FrameType
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.errors import InputError, quoted
 from workbench.core.views import Colour
@@ -44,11 +43,6 @@ class Formula:
         """`baseline` is the formula's left end, and `size` is in pixels."""
         place = QRectF(baseline.x(), baseline.y() - self.ascent * size, self.width * size, self.height * size)
         _renderer(self.svg, theme.current().code(colour)).render(painter, place)
-
-
-def coloured(latex: str, colour: Colour | str) -> str:
-    """A piece of a formula in a colour of the theme."""
-    return rf"{{\color{{{theme.current().code(colour)}}}{latex}}}"
 
 
 def typeset(latex: str, *, inline: bool = False) -> Formula:
@@ -100,42 +94,3 @@ def _limited_work() -> Iterator[None]:
 @lru_cache(maxsize=256)
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace('"black"', f'"{ink}"').encode())
-
-
-class MathLabel(QWidget):
-    """One formula, which shrinks to fit its width. LaTeX that cannot be typeset shows as it was written."""
-
-    def __init__(self, latex: str = "", size: float = 17, colour: Colour | str = "ink", inline: bool = False) -> None:
-        super().__init__()
-        self.type_size, self.colour, self.inline = size, colour, inline
-        self.latex = ""
-        self.formula: Formula | None = None
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.show_latex(latex)
-
-    def show_latex(self, latex: str) -> None:
-        if latex == self.latex:
-            return
-        self.latex = latex
-        try:
-            self.formula = typeset(latex, inline=self.inline)
-        except InputError:
-            self.formula = None
-        self.setAccessibleDescription(latex)
-        self.updateGeometry()
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        if not self.formula:
-            return self.fontMetrics().size(0, self.latex[:80])
-        return QSize(*(theme.px(self.type_size * side) + 1 for side in (self.formula.width, self.formula.height)))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if formula := self.formula:
-                size = min(self.type_size * theme.scale(), self.width() / formula.width)
-                baseline = (self.height() + (formula.ascent - formula.descent) * size) / 2
-                formula.paint(painter, QPointF(0, baseline), size, self.colour)
-            else:
-                painter.setPen(theme.colour("bad"))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.latex[:80])
