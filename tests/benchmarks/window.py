@@ -185,6 +185,7 @@ def print_row(name, values):
 
 
 def table(window, names, seconds):
+    window.autosave.timer.stop()  # Each new project has a copy made at once, which would fill so short a timing.
     print("At rest: {:.0f} MB, of which {:.0f} private".format(*memory()))
     print(f"{'Demo':30}", *(f" {title}" for title in COLUMNS))
     columns = list(zip(*(measure(window, name, seconds) for name in names), strict=True))

@@ -8,14 +8,14 @@ from workbench.core.compiling import Array
 from workbench.core.offers import Bounds
 from workbench.core.views import Bars, Dots, Image, Label, Line, Point, Polygon, Scene, Shape, Sketchpad, Trail, box
 from workbench.engine.glimpse import Glimpse
-from workbench.engine.plotting import is_rewound, points_so_far
+from workbench.engine.plotting import points_so_far
 
 Bar = tuple[str, int, Array]
 """Its name and colour, and its mean, low and high."""
 
 
 def bars(view: Bars, run: Glimpse) -> list[Bar]:
-    summary = run.summary if view.recent and not is_rewound(run) else {}
+    summary = run.summary if view.recent else {}
     found = []
     for k, (series, name) in enumerate(view.lines.items()):
         points = np.array([[0, *summary[series].values()]], float) if series in summary else points_so_far(run, series)

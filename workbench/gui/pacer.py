@@ -103,7 +103,8 @@ class Pacer:
         behind = False
         for run in sorted(runs, key=lambda run: not run.has_people):
             parts = min(goal * run.parts, int(due * run.parts) if run.gradual else int(due) * run.parts) - run.shown
-            if parts > 0 or self._one_part:
+            # Past the time for a chunk, the other runs wait for the next, so that a command need not.
+            if self._one_part or (parts > 0 and time.perf_counter() < now + CATCHING_SECONDS):
                 self._move(run, 1 if self._one_part else parts, run is pictured, CHUNK_SECONDS / len(runs))
             if run.rewound_to is None and run.waiting:
                 goal = min(goal, run.step)  # The others keep in step with a person.

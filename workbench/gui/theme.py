@@ -1,17 +1,21 @@
 """Styles the application in a theme, and at a scale."""
 
+import json
 import re
 from dataclasses import asdict, replace
 from functools import cache
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.palette import LIGHT, Theme
 from workbench.core.resources import RESOURCES
 from workbench.core.views import Colour
 
+ICON_SIZES = 14, 16, 18, 32, 48, 96
+"""Pixels. Qt scales the next larger down for any other."""
 _current = _chosen = LIGHT
 _scale = 1.0
 
@@ -72,9 +76,27 @@ def icon(name: str, shade: Colour | str = "muted") -> QIcon:
 
 @cache
 def _icon(name: str, code: str, disabled: str) -> QIcon:
-    import qtawesome
+    (family, glyphs), made = _icon_font(), QIcon()
+    face = QFont(family)
+    for mode, shade in (QIcon.Mode.Normal, code), (QIcon.Mode.Disabled, disabled):
+        for size in ICON_SIZES:
+            picture = QPixmap(size, size)
+            picture.fill(Qt.GlobalColor.transparent)
+            face.setPixelSize(round(0.875 * size))
+            with QPainter(picture) as painter:
+                painter.setFont(face)
+                painter.setPen(shade)
+                painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(glyphs[name], 16)))
+            made.addPixmap(picture, mode)
+    return made
 
-    return qtawesome.icon(f"mdi6.{name}", color=code, color_disabled=disabled)
+
+@cache
+def _icon_font() -> tuple[str, dict[str, str]]:
+    """Its family, and each icon's code."""
+    folder = RESOURCES / "icons/material"
+    families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(folder / "icons.ttf")))
+    return families[0], json.loads((folder / "names.json").read_bytes())
 
 
 def apply(theme: Theme) -> None:

@@ -22,7 +22,7 @@ class Upkeep(QTimer):
     def __init__(self, engine: EngineThread) -> None:
         super().__init__(engine, interval=TICK_MILLISECONDS)
         self._modules = self._ticks = 0
-        needed = "scipy.special", "qtawesome", "workbench.gui.workspace"
+        needed = "scipy.special", "workbench.gui.workspace"
         engine.chores += [*(partial(import_module, name) for name in needed), catalogue.environments]
         self.timeout.connect(self._tick)
         self.start()

@@ -51,10 +51,20 @@ class _Axis(pg.AxisItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         if self.picture is None:
             painter.setFont(self.style["tickFont"])
-            self.picture = self.generateDrawSpecs(painter) or ()
+            specs = self.generateDrawSpecs(painter)
+            self.picture = (*specs[:2], _apart(specs[2])) if specs else ()
         if self.picture:
             line, ticks, numbers = self.picture
             self.drawPicture(painter, line, ticks, numbers if self.numbers_exposed else ())
+
+
+def _apart(numbers: list[tuple[QRectF, Any, str]]) -> list[tuple[QRectF, Any, str]]:
+    """Every one if they do not overlap, or else every second, or third."""
+    for stride in range(1, len(numbers)):
+        places = [place.adjusted(0, 1, 0, -1) for place, *_ in numbers[::stride]]
+        if not any(map(QRectF.intersects, places, places[1:])):
+            return numbers[::stride]
+    return numbers[:1]
 
 
 class Canvas(pg.GraphicsView):
