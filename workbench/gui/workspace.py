@@ -30,7 +30,7 @@ class Workspace(QWidget):
         self.bench = bench
         self.frames = 0
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.sidebar, self.board, self.banner = Sidebar(bench), Board(bench), Banner()
+        self.sidebar, self.board, self.banner = Sidebar(bench, self), Board(bench, self), Banner()
         self.transport = Transport(bench, run, step, reset)
         self.about = label(style="muted", wrap=True)
         self.about.setMaximumHeight(54)

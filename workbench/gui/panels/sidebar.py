@@ -40,8 +40,8 @@ class Sidebar(QScrollArea):
     refused = Signal(str)
     repinned = Signal()
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__()
+    def __init__(self, bench: Bench, parent: QWidget) -> None:
+        super().__init__(parent)
         self.bench = bench
         self.setObjectName("sidebar")
         self.setFixedWidth(WIDTH)
@@ -106,6 +106,7 @@ class Sidebar(QScrollArea):
         populations = self.bench.settings.learners[0].role is not None
         body = column(spacing=8, margins=(16, 14, 14, 16))
         holder = holding(body, "sidebarBody")
+        holder.setParent(self.viewport())  # Later, this would style every control again.
 
         picker = self.pickers["environment"] = Picker("Environment", catalogue.environments(), self._judge_environment)
         picker.picked.connect(partial(self._reseat, reseating.with_environment, "Environment"))

@@ -37,8 +37,8 @@ class Board(QWidget):
     gestured = Signal(dict, str)
     _detailed = Signal(str, object, object)
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__()
+    def __init__(self, bench: Bench, parent: QWidget) -> None:
+        super().__init__(parent)
         self.bench = bench
         self.cards: dict[str, Card[Any]] = {}
         self.views: dict[str, View] = {}
