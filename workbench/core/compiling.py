@@ -8,7 +8,7 @@ Compiled code allocates nothing and returns no array: it reads and writes arrays
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,6 +26,8 @@ class Mark:
 
     source: Callable[..., Any]
     fused: bool = False
+    disjoint: bool = False
+    inlined: bool = True
 
 
 MARKS: dict[Callable[..., Any], Mark] = {}
@@ -57,11 +59,23 @@ def fused(function: Marked) -> Marked:
     return function
 
 
+def disjoint(function: Marked) -> Marked:
+    """Like `fused`, with the unchecked promise that no array which it writes overlaps another of its arguments."""
+    MARKS[function] = Mark(function, fused=True, disjoint=True)
+    return function
+
+
+def not_inlined(function: Marked) -> Marked:
+    """Compile a long function once, however many places call it. This goes above any other mark."""
+    MARKS[function] = replace(MARKS.get(function, Mark(function)), inlined=False)
+    return function
+
+
 def speeds_up(plain: Callable[..., Any]) -> Callable[[Marked], Marked]:
     """Compile the decorated loop in place of `plain`, a NumPy one-liner that would allocate."""
 
     def mark(loop: Marked) -> Marked:
-        MARKS[plain] = Mark(loop, fused=True)
+        MARKS[plain] = MARKS.get(loop, Mark(loop, fused=True))
         return loop
 
     return mark

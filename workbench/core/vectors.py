@@ -8,11 +8,26 @@ import numpy as np
 from workbench.core.compiling import Array, speeds_up
 
 F = np.float32
+BLOCK = 8
 
 
 def product(a: Array, b: Array, result: Array) -> None:
     """The matrix product. Compiled code calls BLAS; `a` and `b` may be transposed, but must have no gaps."""
     np.dot(a, b, result)
+
+
+def as_table(flat: Array, rows: int, columns: int) -> Array:
+    """The start of a flat array, seen as a table. Compiled, it checks nothing, where `reshape` calls out to C."""
+    return flat[: rows * columns].reshape(rows, columns)
+
+
+def transpose_block(source: Array, target: Array, row: int, column: int) -> None:
+    """Transpose the square of side BLOCK that has its first corner at source[row, column], into `target`."""
+    target[column : column + BLOCK, row : row + BLOCK] = source[row : row + BLOCK, column : column + BLOCK].T
+
+
+def prefetch(array: Array, k: int) -> None:
+    """Say that array[k] will soon be read. Compiled, this fetches it from memory while other work goes on."""
 
 
 def exp(x: Any) -> Any:
@@ -30,6 +45,23 @@ def _exp(x: Any) -> Any:
     return series * np.int32((np.int32(n) + 127) << 23).view(F)
 
 
+def log(x: Any) -> Any:
+    """The natural logarithm, with x held to 10⁻³⁷ or more so that the result is finite."""
+    return np.log(np.maximum(x, F(1e-37)))
+
+
+@speeds_up(log)
+def _log(x: Any) -> Any:
+    # x = 2^n · m with m from √½ to √2, and ln m = 2 artanh s, where s = (m − 1) / (m + 1) is at most 0.172.
+    bits = F(F(1e-37) if x < F(1e-37) else x).view(np.int32)
+    n = np.int32(bits - 0x3F3504F3) >> 23
+    m = np.int32(bits - (n << 23)).view(F)
+    s = (m - F(1)) / (m + F(1))
+    q = s * s
+    series = F(2) + q * (F(2 / 3) + q * (F(2 / 5) + q * F(2 / 7)))
+    return F(np.int32(n)) * F(0.6931471805599453) + s * series if x < F(np.inf) else x
+
+
 def apply(function: Callable[[Any], Any], values: Array) -> None:
     """Replace each number of a flat array by `function` of it."""
     values[:] = function(values)
@@ -39,47 +71,6 @@ def apply(function: Callable[[Any], Any], values: Array) -> None:
 def _apply(function: Callable[[Any], Any], values: Array) -> None:
     for k in range(len(values)):
         values[k] = function(values[k])
-
-
-def add_to_rows(table: Array, row: Array) -> None:
-    """Add `row` to each row of `table`."""
-    table += row
-
-
-@speeds_up(add_to_rows)
-def _add_to_rows(table: Array, row: Array) -> None:
-    for r in range(table.shape[0]):
-        for k in range(table.shape[1]):
-            table[r, k] += row[k]
-
-
-def subtract_row_maxima(table: Array) -> None:
-    table -= table.max(axis=1, keepdims=True)
-
-
-@speeds_up(subtract_row_maxima)
-def _subtract_row_maxima(table: Array) -> None:
-    for r in range(table.shape[0]):
-        highest = table[r, 0]
-        for k in range(table.shape[1]):
-            highest = max(highest, table[r, k])
-        for k in range(table.shape[1]):
-            table[r, k] -= highest
-
-
-def divide_by_row_sums(table: Array) -> None:
-    table /= table.sum(axis=1, keepdims=True)
-
-
-@speeds_up(divide_by_row_sums)
-def _divide_by_row_sums(table: Array) -> None:
-    for r in range(table.shape[0]):
-        total = F(0)
-        for k in range(table.shape[1]):
-            total += table[r, k]
-        scale = F(1) / total
-        for k in range(table.shape[1]):
-            table[r, k] *= scale
 
 
 def copy(source: Array, target: Array) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.vectors import as_table
 from workbench.learners.neural.net import Net
 from workbench.learners.neural.optimiser import Optimiser
 from workbench.learners.neural.senses import Senses
@@ -54,6 +55,12 @@ class Approximator(NamedTuple):
     def show(self, i: int, example: int, sight: Array) -> None:
         """Make a sight the input for one example of the next forward pass."""
         self.senses.encode(i, sight, self.net.signals[0, example * self.net.sizes[0] :])
+
+    def show_all(self, i: int, sights: Array, slots: Array) -> None:
+        """Make the sights in some slots the inputs of the next forward pass."""
+        inputs = as_table(self.net.signals[0], len(slots), self.net.sizes[0])
+        for k in range(len(slots)):
+            self.senses.encode(i, sights[slots[k]], inputs[k])
 
     def forward(self, i: int, examples: int) -> None:
         self.net.forward(self.weights[i], examples)

@@ -12,7 +12,7 @@ from workbench.core.parameters import Choice, Flag, Integer, Number
 from workbench.core.seats import ENDED, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, copy
+from workbench.core.vectors import F, as_table, copy, fill
 from workbench.core.views import View
 from workbench.learners.deep.approximator import Approximator, falling
 from workbench.learners.deep.explanations import explain_dqn
@@ -37,8 +37,9 @@ class DeepQ(NamedTuple):
     options: Array
     unit: Array
     slots: Array
+    taken: Array
     targets: Array
-    """These two are the batch in hand."""
+    """These three are the batch in hand: its moves, the output for each one's action, and what that should be."""
     learning: bool
     replay: bool
     target_net: bool
@@ -101,36 +102,38 @@ class DeepQ(NamedTuple):
         examples = len(self.slots) if self.replay else min(len(self.slots), self.update_every, held)
         for k in range(examples):
             self.slots[k] = below(self.streams, i, held) if self.replay else self.memory.slot_before(i, k)
+            self.memory.call_up(i, self.slots[k])
         return examples
 
     def set_targets(self, i: int, examples: int) -> None:
         """y = r + γ max Q(s′, ·), or r alone where the episode ended. A time-out is no ending."""
         memory, net = self.memory, self.q.net
-        for k in range(examples):
-            self.q.show(i, k, memory.next_sights[i, self.slots[k]])
+        self.q.show_all(i, memory.next_sights[i], self.slots[:examples])
         net.forward(self.frozen[i] if self.target_net else self.q.weights[i], examples)
+        values, options, unit = as_table(net.signals[-1], examples, net.sizes[-1]), self.options[i], self.unit[i]
         for k in range(examples):
-            slot, values = self.slots[k], net.signals[-1, k * net.sizes[-1] :]
-            reward, ended = memory.rewards[i, slot] / self.unit[i], memory.outcomes[i, slot] == ENDED
-            future = 0.0 if ended else highest(values[: self.options[i]])
+            slot = self.slots[k]
+            reward, ended = memory.rewards[i, slot] / unit, memory.outcomes[i, slot] == ENDED
+            future = 0.0 if ended else highest(values[k, :options])
             self.targets[k] = reward + self.discount * future
             if k == 0 and self.update.follows(i):
-                note(self.update, memory.deeds[i, slot, 0], reward, ended, future, self.targets[k], self.unit[i])
+                note(self.update, memory.deeds[i, slot, 0], reward, ended, future, self.targets[k], unit)
 
     def compare(self, i: int, examples: int) -> float:
         """The mean of ½ (Q(s, a) − y)², whose derivatives go to the net. Huber's loss limits each one's pull."""
         memory, net, actions = self.memory, self.q.net, self.q.net.sizes[-1]
-        for k in range(examples):
-            self.q.show(i, k, memory.sights[i, self.slots[k]])
+        self.q.show_all(i, memory.sights[i], self.slots[:examples])
         self.q.forward(i, examples)
+        fill(net.errors[-1, : examples * actions], 0)
+        for k in range(examples):  # In a loop of their own, these reads of the memory overlap.
+            self.taken[k] = k * actions + min(max(int(memory.deeds[i, self.slots[k], 0]), 0), actions - 1)
         total = 0.0
         for k in range(examples):
-            for a in range(actions):
-                taken = a == memory.deeds[i, self.slots[k], 0]
-                miss = net.signals[-1, k * actions + a] - self.targets[k] if taken else 0.0
-                pull = min(max(miss, -self.largest_pull), self.largest_pull)
-                net.errors[-1, k * actions + a] = pull / examples
-                total += pull * (miss - pull / 2)
+            taken = self.taken[k]
+            miss = net.signals[-1, taken] - self.targets[k]
+            pull = min(max(miss, -self.largest_pull), self.largest_pull)
+            net.errors[-1, taken] = pull / examples
+            total += pull * (miss - pull / 2)
         return total / examples
 
     def observe(self) -> None:
@@ -186,7 +189,8 @@ class Dqn(DeepPlayer):
             store.array("frozen", F, after=q.weights.shape[1:], limit=LARGEST_WEIGHT),
             options=group.each(lambda offer: len(offer.actions), np.int64),
             unit=group.each(self.unit),
-            slots=store.scratch((self.batch_size,), np.int64),
+            slots=store.scratch((self.batch_size,), np.uint32),
+            taken=store.scratch((self.batch_size,), np.uint32),
             targets=store.scratch((self.batch_size,)),
             learning=self.learning,
             replay=self.replay,

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy, fill
+from workbench.core.vectors import F, copy, fill, prefetch
 from workbench.learners.neural.senses import Senses, make_senses
 
 
@@ -50,6 +50,14 @@ class Memory(NamedTuple):
         self.rewards[i, slot], self.outcomes[i, slot] = self.seats.reward[i], self.seats.outcome[i]
         self.added[i] += 1
         self.lived[i] += 1
+
+    def call_up(self, i: int, slot: int) -> None:
+        """Start to fetch a move that will soon be read. A large memory does not fit the processor's nearer caches."""
+        prefetch(self.sights[i], slot)
+        prefetch(self.deeds[i], slot)
+        prefetch(self.next_sights[i], slot)
+        prefetch(self.rewards[i], slot)
+        prefetch(self.outcomes[i], slot)
 
     def held(self, i: int) -> int:
         return min(self.added[i], self.rewards.shape[1])

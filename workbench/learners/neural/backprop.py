@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.compiling import Array, compiled
+from workbench.core.compiling import Array, compiled, not_inlined
 from workbench.core.examples import TEST, TRAINING, Data, Examples
 from workbench.core.explaining import Equation, Explanation, Sentence, Traced
 from workbench.core.models import Predictor
 from workbench.core.parameters import Choice, Integers
 from workbench.core.store import Store
 from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, copy
+from workbench.core.vectors import F, as_table, copy
 from workbench.core.views import Curves, View
 from workbench.learners.neural import descent_settings as settings
 from workbench.learners.neural.error_measures import MEASURES, compare, distance, squash
@@ -26,6 +26,7 @@ from workbench.learners.neural.spotlight import (
     explain_step,
     make_spotlight,
 )
+from workbench.learners.neural.tables import take_rows
 
 
 @compiled
@@ -44,6 +45,8 @@ class Training(NamedTuple):
     """Replicate × weight."""
     gradient: Array
     wanted: Array
+    answers: Array
+    """Those of `examples`, flattened like `wanted`."""
     error_sums: Array
     """Replicate × training or test, so far in this epoch."""
     rows: Array
@@ -69,13 +72,13 @@ class Training(NamedTuple):
     def predict(self, w: int, rows: Array) -> None:
         self.error_sums[w, TEST] += self.answer(w, rows)
 
+    @not_inlined
     def answer(self, w: int, rows: Array) -> float:
         """Put the net's answers in `examples`, and return their total error."""
         net, n, inputs, targets = self.net, len(rows), self.examples.inputs, self.examples.targets
-        width, outputs = inputs.shape[1], targets.shape[1]
-        for k in range(n):
-            copy(inputs[rows[k]], net.signals[0, k * width :])
-            copy(targets[rows[k]], self.wanted[k * outputs :])
+        outputs = targets.shape[1]
+        take_rows(inputs, rows, as_table(net.signals[0], n, inputs.shape[1]))
+        take_rows(targets, rows, as_table(self.wanted, n, outputs))
         net.forward(self.weights[w], n)
         y = net.signals[-1, : n * outputs]
         if not self.classes:
@@ -85,7 +88,7 @@ class Training(NamedTuple):
                     self.wanted[k * outputs + o] = (targets[rows[k], o] - self.centre[o]) / self.spread[o]
             return distance(self.measure, y, self.wanted, net.errors[-1], n)
         squash(self.measure, y, outputs)
-        copy(y, self.examples.answers[:n].reshape(n * outputs))
+        copy(y, self.answers)
         return compare(self.measure, y, self.wanted, net.errors[-1], n)
 
     def review(self, w: int) -> None:
@@ -142,6 +145,7 @@ class Backprop(Predictor):
             store.array("weights", F, after=(size,), limit=LARGEST_WEIGHT),
             gradient=store.scratch((size,), F),
             wanted=store.scratch((rows * outputs,), F),
+            answers=examples.answers.reshape(-1),
             error_sums=store.array("error_sums", after=(2,)),
             rows=np.array([data.training, len(data.inputs) - data.training], np.float64),
             losses=store.series("loss.train", "loss.test"),

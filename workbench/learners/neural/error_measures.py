@@ -1,20 +1,23 @@
 """How wrong a net's answers are, and which way its last sums should move."""
 
-import math
-
-from workbench.core.compiling import Array, fused
-from workbench.core.vectors import F, apply, divide_by_row_sums, exp, subtract_row_maxima
+from workbench.core.compiling import Array, disjoint, fused, not_inlined
+from workbench.core.vectors import F, apply, as_table, exp, log
 from workbench.learners.neural.net import sigmoid
+from workbench.learners.neural.tables import any_beyond, divide_by_row_sums, subtract_row_maxima
 
 MEASURES = ("cross-entropy", "squared", "absolute")
 CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(MEASURES))
+MODEST = 30
+"""Between −30 and 30, e to a number and the ratio of two such are ordinary float32s."""
 
 
+@not_inlined
 @fused
 def softmax(sums: Array, outputs: int) -> None:
     """Turn each run of `outputs` numbers into chances in proportion to e to the number."""
-    rows = sums.reshape(len(sums) // outputs, outputs)
-    subtract_row_maxima(rows)
+    rows = as_table(sums, len(sums) // outputs, outputs)
+    if any_beyond(sums, F(MODEST)):
+        subtract_row_maxima(rows)
     apply(exp, sums)
     divide_by_row_sums(rows)
 
@@ -28,7 +31,7 @@ def squash(measure: int, sums: Array, outputs: int) -> None:
         apply(sigmoid, sums)
 
 
-@fused
+@disjoint
 def compare(measure: int, y: Array, t: Array, delta: Array, n: int) -> float:
     """The total error of n answers y against targets t. `delta` gets the mean error's derivative by each sum.
 
@@ -36,14 +39,9 @@ def compare(measure: int, y: Array, t: Array, delta: Array, n: int) -> float:
     """
     total, share = F(0), F(1 / n)
     if measure == CROSS_ENTROPY:
-        outputs = len(y) // n
         for k in range(len(y)):
+            total -= t[k] * log(y[k])
             delta[k] = (y[k] - t[k]) * share
-        for example in range(n):
-            own, wanted, right = y[example * outputs :], t[example * outputs :], F(0)
-            for k in range(outputs):
-                right += wanted[k] * own[k]
-            total -= F(math.log(right))
         return float(total)
     error = distance(measure, y, t, delta, n)
     for k in range(len(y)):
@@ -51,7 +49,7 @@ def compare(measure: int, y: Array, t: Array, delta: Array, n: int) -> float:
     return error
 
 
-@fused
+@disjoint
 def distance(measure: int, y: Array, t: Array, delta: Array, n: int) -> float:
     """The total absolute or else squared error. `delta` gets the mean error's derivative by each answer."""
     total, share = F(0), F(1 / n)

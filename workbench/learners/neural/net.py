@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.chance import uniform
-from workbench.core.compiling import Array, compiled, fused
+from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
 from workbench.core.errors import InputError
 from workbench.core.store import Store
-from workbench.core.vectors import F, add_to_rows, apply, exp, fill, product
+from workbench.core.vectors import F, apply, as_table, exp, product
+from workbench.learners.neural.tables import add_to_rows, product_with_transpose, unchanged
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu")
 SIGMOID, TANH, RELU = range(len(ACTIVATIONS))
@@ -34,14 +35,18 @@ def relu(x: Any) -> Any:
     return np.maximum(x, F(0))
 
 
-@fused
-def slope(activation: int, output: Any) -> Any:
-    """The derivative of a unit's activation function, in terms of its output."""
+@disjoint
+def scale_by_slopes(activation: int, y: Array, errors: Array) -> None:
+    """Multiply each unit's error by the derivative of its activation function, in terms of its output y."""
     if activation == SIGMOID:
-        return output * (F(1) - output)
-    if activation == TANH:
-        return F(1) - output * output
-    return F(1) if output > 0 else F(0)
+        for k in range(len(errors)):
+            errors[k] *= y[k] * (F(1) - y[k])
+    elif activation == TANH:
+        for k in range(len(errors)):
+            errors[k] *= F(1) - y[k] * y[k]
+    else:
+        for k in range(len(errors)):
+            errors[k] *= F(1) if y[k] > 0 else F(0)
 
 
 @compiled
@@ -60,6 +65,8 @@ class Net(NamedTuple):
     """A row for the inputs and one for each layer's outputs, each holding example × unit, flattened."""
     errors: Array
     """Likewise, the derivative of the error by each unit's weighted sum."""
+    ones: Array
+    """For each example, the signal of 1 that a bias is the weight of."""
 
     def randomise(self, weights: Array, streams: Array, i: int) -> None:
         """Glorot and Bengio's uniform weights (He's for ReLU), and no biases."""
@@ -70,48 +77,37 @@ class Net(NamedTuple):
             for k in range(len(own)):
                 own[k] = reach * (2 * uniform(streams, i) - 1) if k < inputs * units else 0.0
 
-    @fused
+    @not_inlined
     def forward(self, weights: Array, n: int) -> None:
         """From n examples in the first row of `signals` to their outputs in the last."""
         for layer in range(len(self.sizes) - 1):
             inputs, units = self.sizes[layer], self.sizes[layer + 1]
-            own = weights[self.starts[layer] : self.starts[layer + 1]]
-            x, y = self.signals[layer, : n * inputs], self.signals[layer + 1, : n * units]
-            sums = y.reshape(n, units)
-            product(x.reshape(n, inputs), own[:-units].reshape(inputs, units), sums)
-            add_to_rows(sums, own[-units:])
-            if layer < len(self.sizes) - 2:
-                self.activate(y)
+            own = weights[self.starts[layer] :]
+            x, sums = as_table(self.signals[layer], n, inputs), as_table(self.signals[layer + 1], n, units)
+            product(x, as_table(own, inputs, units), sums)
+            biases, hidden = own[inputs * units : (inputs + 1) * units], layer < len(self.sizes) - 2
+            if hidden and self.activation == RELU:
+                add_to_rows(sums, biases, relu)
+                continue
+            add_to_rows(sums, biases, unchanged)
+            if hidden and self.activation == SIGMOID:  # These cost too much to leave lanes idle at each row's end.
+                apply(sigmoid, self.signals[layer + 1, : n * units])
+            elif hidden:
+                apply(tanh, self.signals[layer + 1, : n * units])
 
-    def activate(self, sums: Array) -> None:
-        if self.activation == SIGMOID:
-            apply(sigmoid, sums)
-        elif self.activation == TANH:
-            apply(tanh, sums)
-        else:
-            apply(relu, sums)
-
-    @fused
+    @not_inlined
     def backward(self, weights: Array, gradient: Array, n: int) -> None:
         """After `forward`: from the last row of `errors` to the gradient, summed over the n examples."""
         for layer in range(len(self.sizes) - 2, -1, -1):
-            inputs, units = self.sizes[layer], self.sizes[layer + 1]
-            first, stop = self.starts[layer], self.starts[layer + 1] - units
-            x = self.signals[layer, : n * inputs]
-            delta = self.errors[layer + 1, : n * units].reshape(n, units)
-
-            product(x.reshape(n, inputs).T, delta, gradient[first:stop].reshape(inputs, units))
-            by_bias = gradient[stop : stop + units]
-            fill(by_bias, 0)
-            for example in range(n):
-                for unit in range(units):
-                    by_bias[unit] += delta[example, unit]
-
+            inputs, units, first = self.sizes[layer], self.sizes[layer + 1], self.starts[layer]
+            x, delta = as_table(self.signals[layer], n, inputs), as_table(self.errors[layer + 1], n, units)
+            own = gradient[first:]
             if layer > 0:
-                earlier = self.errors[layer, : n * inputs]
-                product(delta, weights[first:stop].reshape(inputs, units).T, earlier.reshape(n, inputs))
-                for k in range(len(earlier)):
-                    earlier[k] *= slope(self.activation, x[k])
+                matrix, earlier = as_table(weights[first:], inputs, units), self.errors[layer, : n * inputs]
+                product_with_transpose(delta, matrix, as_table(earlier, n, inputs), own)
+                scale_by_slopes(self.activation, self.signals[layer], earlier)
+            product(x.T, delta, as_table(own, inputs, units))
+            product(as_table(self.ones, 1, n), delta, as_table(own[inputs * units :], 1, units))
 
 
 def make_net(store: Store, sizes: Sequence[int], activation: str, rows: int) -> Net:
@@ -120,7 +116,7 @@ def make_net(store: Store, sizes: Sequence[int], activation: str, rows: int) -> 
     if starts[-1] > MOST_WEIGHTS:
         raise InputError(f"hidden: this net would have {starts[-1]:,} weights; the limit is {MOST_WEIGHTS:,}")
     signals, errors = (store.scratch((len(sizes), rows * max(sizes)), F) for _ in range(2))
-    return Net(np.array(sizes, np.int64), starts, ACTIVATIONS.index(activation), signals, errors)
+    return Net(np.array(sizes, np.int64), starts, ACTIVATIONS.index(activation), signals, errors, np.ones(rows, F))
 
 
 def matrices(net: Net, weights: Array) -> list[Array]:

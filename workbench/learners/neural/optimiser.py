@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.compiling import Array, compiled, fused
+from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
 from workbench.core.store import Store
 from workbench.core.traces import Trace, note
 from workbench.core.vectors import F, fill
@@ -42,6 +42,7 @@ class Optimiser(NamedTuple):
     def descend(self, i: int, weights: Array, gradient: Array) -> None:
         self.descend_at(i, weights, gradient, self.rate)
 
+    @not_inlined
     def descend_at(self, i: int, weights: Array, gradient: Array, rate: float) -> None:
         k, watched = self.focus[0], self.before.follows(i)
         if watched:
@@ -58,7 +59,7 @@ class Optimiser(NamedTuple):
         return self.squares[i, k] if self.adam else F(0)
 
 
-@fused
+@disjoint
 def momentum_step(w: Array, g: Array, v: Array, rate: Any, momentum: Any) -> None:
     """v ← μv − αg, then w ← w + v."""
     for k in range(len(w)):
@@ -66,7 +67,7 @@ def momentum_step(w: Array, g: Array, v: Array, rate: Any, momentum: Any) -> Non
         w[k] += v[k]
 
 
-@fused
+@disjoint
 def adam_step(w: Array, g: Array, m: Array, v: Array, rate: float, t: float) -> None:
     """Kingma and Ba (2015): step along the running mean of the gradient, divided by its running size."""
     step, unbias = F(rate / (1 - BETA_1**t)), F(1 / math.sqrt(1 - BETA_2**t))
