@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import InputError, located, unknown
 from workbench.core.experiment import Experiment
-from workbench.engine.editing import MOST_RUN_BYTES
+from workbench.engine.editing import MOST_RUN_BYTES, merged_values
 from workbench.engine.kept import Kept, within_limits
 from workbench.engine.recording import shared_budget
 from workbench.engine.run import Run
@@ -67,6 +67,13 @@ class Page:
         """The kept runs, and each present run as a faint curve."""
         curves = [Kept.of(run, f"{run.name or 'The run'} {when}", faint=True) for run in self.runs]
         return within_limits([*self.kept, *curves])
+
+    def draft(self) -> Experiment:
+        """The experiment with the logged edits folded in, as if it had begun with those values."""
+        draft = self.experiment
+        for run in self.runs:
+            draft = draft.changed_in(run.name, merged_values(run.log)) if run.log else draft
+        return draft
 
     def replayable(self) -> Experiment:
         """The experiment with the logged edits scheduled in it, so that running it gives these runs again."""

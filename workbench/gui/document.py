@@ -151,7 +151,7 @@ class Document(QObject):
 
     def save(self, path: Path, over_anything: bool = False) -> list[str]:
         """Gives the titles of any experiments whose state was spoiled by an error, and so was left out."""
-        bench, fits, spoiled = self.bench, self.fits, list[str]()
+        bench, studies, spoiled = self.bench, self._studies(), list[str]()
         parcel, guarded = self.parceller(math.inf, spoiled), path == self.path and not over_anything
 
         def write() -> tuple[str, list[tuple[int, int]]]:
@@ -164,9 +164,13 @@ class Document(QObject):
         self.stamp, places = self.wait_for(write)
         if bench:
             bench.now.got_to(places)  # Only steps after these are unsaved.
-        self.path, self.unsaved = path, bool(bench and bench.running) or self.fits is not fits
+        self.path, self.unsaved = path, bool(bench and bench.running) or self._studies() != studies
         self.changed.emit()
         return spoiled
+
+    def _studies(self) -> object:
+        """Fits and sweeps go on during a save, and what they find meanwhile is not in the file."""
+        return list(self.fits), [sweep.results.done for sweep in self.sweeps]
 
     def export_predictions(self, path: Path) -> None:
         page = self.benches[self.active].page
