@@ -22,14 +22,14 @@ FIT_ENDINGS = [".lwb", ".csv", *FIGURE_ENDINGS]
 def plan_fit(source: str | Path, variant: str | None, values: Mapping[str, Any], **asked: Any) -> Experiment:
     """The experiment with its plan. `asked` has fields of a `FitPlan`, which replace the source's own unless empty.
 
-    Of a project it is the active experiment, and the plan of the project's last fit.
+    Of a project it is the active experiment with its live edits folded in, and the plan of the project's last fit.
     """
     found = read_source(source)
     asked = with_tables_read({name: value for name, value in asked.items() if value not in (None, [], {})}, Path())
     values = with_tables_read(broadest_first(values), Path())
     with located(source):
         if isinstance(found, Project):
-            experiment = found.page.experiment
+            experiment = found.page.draft()
             own = found.fits[-1].experiment.fit if found.fits else experiment.fit
         else:
             experiment, own = found, found.fit
