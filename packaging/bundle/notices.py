@@ -29,7 +29,7 @@ def gather(out: Path, binaries: list[Entry], datas: list[Entry]) -> None:
         file for folder in (sysconfig.get_path("stdlib"), sys.base_prefix) for file in Path(folder).glob("LICENSE.txt")
     )
     _copy(python, out / "Python.txt")
-    for file in [*RESOURCES.rglob("*.licence.txt"), *RESOURCES.rglob("*.credit.txt")]:
+    for file in [*RESOURCES.rglob("*licence.txt"), *RESOURCES.rglob("*.credit.txt")]:
         _copy(file, out / file.relative_to(RESOURCES))
     fonts = [_font(name, source) for name, source, _ in sorted(datas) if name.endswith((".ttf", ".otf"))]
     (out / "fonts/each-font.txt").write_text("\n".join(fonts), encoding="utf-8")

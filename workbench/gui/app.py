@@ -1,6 +1,5 @@
 """Starts the application."""
 
-import importlib
 import os
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.engine import children
 from workbench.gui import log
+from workbench.gui.upkeep import Upkeep
 from workbench.gui.window import MainWindow
 
 
@@ -37,7 +37,7 @@ class Application(QApplication):
         window.show()
         if path:
             QTimer.singleShot(0, window, lambda: window.files.open(path))
-        QTimer.singleShot(100, window, lambda: importlib.import_module("workbench.gui.workspace"))
+        Upkeep(window.engine)
         return window
 
     def warm_gallery(self) -> None:
