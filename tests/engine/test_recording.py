@@ -97,3 +97,19 @@ def test_an_outline_kept_up_to_date_equals_a_fresh_one(rows, monkeypatch):
 def test_a_window_with_two_episodes_counts_twice():
     values = np.array([[[-100.0, -20]], [[np.nan, -30]]], np.float32)
     assert recorded(values).band(2).mean[0, 0] == pytest.approx(-50)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_a_wide_recording_is_the_same_in_pieces_slabs_and_threads(workers):
+    values = noise(203, replicates=9000, gaps=0.1)
+    recording = Recording(["0", "1"], 9000, ROWS * values[0].nbytes)
+    recording.reserve(len(values), workers)
+    while len(block := values[recording.steps :][: len(recording.space())]):
+        recording.space()[: len(block)] = block
+        recording.keep(len(block), machine_code, workers)
+    stepwise = recorded(values, chunk=1, rows=ROWS).arrays()
+    assert all(np.array_equal(array, stepwise[name], equal_nan=True) for name, array in recording.arrays().items())
+    window = recording.window
+    means = [np.nanmean(values[first : first + window], axis=0) for first in range(0, len(values), window)]
+    assert np.allclose(recording.values(), means, atol=1e-3, equal_nan=True)
+    assert np.allclose(recording.band(1).mean, np.nanmean(values, axis=2, dtype=float), atol=1e-3)

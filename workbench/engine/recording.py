@@ -8,6 +8,8 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 
 import numpy as np
 
@@ -19,6 +21,10 @@ BUDGET = 2**26
 MOST_ROWS = 2**20
 POOLED_ROWS = 2**17
 STAGING_BYTES = SLAB_BYTES = 2**22
+STAGED_STEPS = 64
+"""Threads meet and states are checked whenever the staging is full, so for wide runs it grows towards so many steps."""
+SHARED_BYTES = 2**20
+"""Less than this is not worth a second thread."""
 
 Summary = dict[str, dict[str, float | None]]
 Speed = Callable[..., Callable[..., None]]
@@ -70,6 +76,15 @@ def across_replicates(values: Array, weights: Array | None = None) -> tuple[Arra
         return mean, ((np.where(known, values - mean[..., None], 0) * share) ** 2).sum(axis=-1) / (n - 1), n
 
 
+def _pieces(rows: Array) -> list[slice]:
+    size = max(len(rows) * SHARED_BYTES // max(rows.nbytes, 1), 1)
+    return [slice(first, first + size) for first in range(0, len(rows), size)]
+
+
+def _share(jobs: Sequence[Callable[[], None]], rows: Array, workers: int) -> None:
+    share_out(call, deque(jobs), workers if rows.nbytes > SHARED_BYTES else 1, math.inf)
+
+
 class Recording:
     def __init__(self, names: Sequence[str], replicates: int, budget: int = BUDGET) -> None:
         self.names, self.replicates, self.steps = list(names), replicates, 0
@@ -77,7 +92,8 @@ class Recording:
         self._row_bytes = 4 * max(len(names), 1) * replicates
         self._capacity = min(budget // self._row_bytes, MOST_ROWS)
         self._every: Array | None = np.empty((self._capacity, *self._shape), np.float32)
-        self._staging = np.empty((max(STAGING_BYTES // self._row_bytes, 1), *self._shape), np.float32)
+        staged = max(STAGING_BYTES // self._row_bytes, min(STAGED_STEPS, self._capacity // 4), 1)
+        self._staging = np.empty((staged, *self._shape), np.float32)
         self._tables: dict[str, Windows] = {}
         self.tail_from = 0
         """The step after which the table called "tail" sums every value."""
@@ -91,10 +107,11 @@ class Recording:
         """Where the next steps should be written: step × series × replicate."""
         return self._staging if self._every is None or self.steps >= self._capacity else self._every[self.steps :]
 
-    def reserve(self, final: int) -> None:
+    def reserve(self, final: int, workers: int = 1) -> None:
         """Claim the memory for the steps up to `final` in one go."""
         if self._every is not None:
-            self._every[self.steps : final].reshape(-1)[::1024] = 0
+            rows = self._every[self.steps : final]
+            _share([partial(rows[piece].reshape(-1)[::1024].fill, 0) for piece in _pieces(rows)], rows, workers)
 
     def keep(self, steps: int, speed: Speed, workers: int = 1) -> None:
         """Take in the first `steps` rows of `space()`."""
@@ -129,16 +146,16 @@ class Recording:
     def _absorb(self, rows: Array, done: int, speed: Speed, workers: int) -> None:
         folding, pooling = (speed(*helper) for helper in helpers())
         flat = rows.reshape(len(rows), len(self.names) * self.replicates)
-
-        def add(name: str) -> None:
-            if name == "pooled":
-                pooled = np.empty((len(rows), 3, len(self.names)), np.float32)
-                pooling(rows, pooled)
-                self._tables[name].add(pooled.reshape(len(rows), 3 * len(self.names)), folding)
-            else:
-                self._tables[name].add(flat[max(self.tail_from - done, 0) :] if name == "tail" else flat, folding)
-
-        share_out(add, deque(self._tables), workers if rows.nbytes > STAGING_BYTES // 4 else 1, math.inf)
+        jobs = [
+            partial(self._tables["each"].add, flat, folding),
+            partial(self._tables["tail"].add, flat[max(self.tail_from - done, 0) :], folding),
+        ]
+        if table := self._tables.get("pooled"):
+            pooled = np.empty((len(rows), 3, len(self.names)), np.float32)
+            jobs += [partial(pooling, rows[piece], pooled[piece]) for piece in _pieces(rows)]
+        _share(jobs, rows, workers)
+        if table:
+            table.add(pooled.reshape(len(rows), 3 * len(self.names)), folding)
 
     def rows(self, first: int = 0, stop: int | None = None) -> tuple[Array, Array]:
         """Some recorded rows, and how many values each number is the mean of: row × series × replicate."""

@@ -123,7 +123,7 @@ class Run(Course):
             self.prepare()
         self.recording.aim(step)
         for recording in self.recording, self.watched:
-            recording.reserve(step)
+            recording.reserve(step, self.workers)
         while self.step < step and not (self.diverged or self.waiting):
             self.advance_a_little(step * self.parts - self.done, 3 * CHUNK_SECONDS)
             progress(self.step)

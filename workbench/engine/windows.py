@@ -8,6 +8,8 @@ from workbench.core.compiling import Array, compiled, fused
 
 NARROW = 16
 """Fewer columns than this do not fill the vector registers."""
+SLAB_CELLS = 2**14
+"""So many are merged at a time, which keeps the work in the cache."""
 
 
 def fold(rows: Array, window: int, done: int, sums: Array, tally: Array, means: Array, counts: Array) -> None:
@@ -29,25 +31,32 @@ def fold(rows: Array, window: int, done: int, sums: Array, tally: Array, means: 
 
 
 @compiled
+def _plus(so_far: tuple[float, float], value: float) -> tuple[float, float]:
+    """A sum and a count, with one more value unless that is NaN."""
+    return so_far[0] + (value if value == value else 0.0), so_far[1] + (1.0 if value == value else 0.0)
+
+
+@compiled
 def _add_across(rows: Array, sums: Array, tally: Array) -> None:
+    """Four steps at a time, so that the sums go to and from memory less often."""
+    while len(rows) >= 4:
+        for k in range(len(sums)):
+            halfway = _plus(_plus((sums[k], tally[k]), rows[0, k]), rows[1, k])
+            sums[k], tally[k] = _plus(_plus(halfway, rows[2, k]), rows[3, k])
+        rows = rows[4:]
     for step in range(len(rows)):
         for k in range(len(sums)):
-            known = rows[step, k] == rows[step, k]
-            sums[k] += rows[step, k] if known else 0.0
-            tally[k] += known
+            sums[k], tally[k] = _plus((sums[k], tally[k]), rows[step, k])
 
 
 @compiled
 def _add_down(rows: Array, sums: Array, tally: Array) -> None:
     """The same sums, each held in a register."""
     for k in range(len(sums)):
-        total, count = sums[k], 0
+        so_far = sums[k], tally[k]
         for step in range(len(rows)):
-            known = rows[step, k] == rows[step, k]
-            total += rows[step, k] if known else 0.0
-            count += known
-        sums[k] = total
-        tally[k] += count
+            so_far = _plus(so_far, rows[step, k])
+        sums[k], tally[k] = so_far
 
 
 @fused
@@ -109,13 +118,19 @@ class Windows:
         while len(rows):
             room = len(self.means) * self.window - self.steps
             if not room:
-                half = len(self.means) // 2
-                self.means[:half], self.counts[:half] = merged(self.means, self.counts, 2)
-                self.window *= 2
+                self._halve()
                 continue
             fold(rows[:room], self.window, self.steps, self.sums, self.tally, self.means, self.counts)
             self.steps += len(rows[:room])
             rows = rows[room:]
+
+    def _halve(self) -> None:
+        half, slab = len(self.means) // 2, max(SLAB_CELLS // len(self.sums), 1)
+        for first in range(0, half, slab):
+            stop = min(first + slab, half)
+            pairs = slice(2 * first, 2 * stop)
+            self.means[first:stop], self.counts[first:stop] = merged(self.means[pairs], self.counts[pairs], 2)
+        self.window *= 2
 
     def rows(self, first: int = 0, stop: int | None = None) -> tuple[Array, Array]:
         """Means and counts, with the open window as the last row."""

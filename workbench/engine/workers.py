@@ -5,7 +5,8 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import TypeVar
 
 from workbench.core.errors import located
@@ -42,7 +43,7 @@ def batch_size(replicates: int, size: int, workers: int) -> int:
 
 
 def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadline: float) -> None:
-    """Do the job for those `waiting`, until none is left or the deadline has passed. Each worker does one at least."""
+    """Do the job for those `waiting`, until none is left or the deadline has passed. One at least is done."""
     stopped = False
 
     def work() -> None:
@@ -58,11 +59,17 @@ def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadlin
     if (helpers := min(workers, len(waiting)) - 1) < 1:
         work()
         return
-    with ThreadPoolExecutor(helpers) as pool:
-        helping = [pool.submit(work) for _ in range(helpers)]
-        try:
-            work()
-        finally:
-            stopped = True
+    helping = [_threads(os.getpid()).submit(work) for _ in range(helpers)]
+    try:
+        work()
+    finally:
+        stopped = True
+        wait(helping := [each for each in helping if not each.cancel()])
     for each in helping:
         each.result()
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """They start when they are first needed, and then wait for more. A forked process has none of its parent's."""
+    return ThreadPoolExecutor(MOST_WORKERS, "pooled")
