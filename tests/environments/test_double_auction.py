@@ -7,7 +7,9 @@ from tests.support import experiment, played, series, started
 from workbench.core.errors import InputError
 from workbench.core.order_book import BUY, SELL
 from workbench.engine.batch import Batch
+from workbench.engine.run import Run
 from workbench.environments.markets.double_auction import DoubleAuction
+from workbench.learners.markets.gjerstad_dickhaut import GjerstadDickhautRule
 
 GD, ZI = "gjerstad-dickhaut", "zero-intelligence"
 
@@ -229,3 +231,14 @@ def test_a_market_with_no_possible_trade_runs_and_says_so(learner):
 def test_bad_input(settings, message):
     with pytest.raises(InputError, match=message):
         DoubleAuction(**settings).offers()
+
+
+def test_traders_who_share_a_plan_quote_and_draw_as_if_each_had_made_its_own(monkeypatch):
+    def traded():
+        run = Run(auction((GD, 24), copies=3, quotes=40, tick=0.1), compiled=False)
+        run.advance_to(3)
+        return run.digest()
+
+    shared = traded()
+    monkeypatch.setattr(GjerstadDickhautRule, "alike", lambda *_: False)
+    assert traded() == shared

@@ -91,13 +91,30 @@ class GjerstadDickhautRule(NamedTuple):
             if self.book.changed[w]:
                 self.beliefs.form(SELL, w)
                 self.beliefs.form(BUY, w)
-                for i in range((w - self.first) % worlds, len(self.streams), worlds):
-                    self.plan((self.first + i) // worlds, w, i)
+                self.plan_all(w, worlds)
 
-    def plan(self, seat: int, w: int, i: int) -> None:
-        """Find the quote of the highest expected surplus S = (a − cost) · p(a). The standing bid is a sure thing."""
+    def plan_all(self, w: int, worlds: int) -> None:
+        """A trader in the same position as the last one to plan has the same plan, unless chance had a say in it."""
+        book, last = self.book, -1
+        for i in range((w - self.first) % worlds, len(self.streams), worlds):
+            seat = (self.first + i) // worlds
+            if last >= 0 and self.alike(seat, last, w) and not self.trace.follows(i):
+                book.claim[seat, w], book.urge[seat, w] = book.claim[last, w], book.urge[last, w]
+            else:
+                last = -1 if self.plan(seat, w, i) else seat
+
+    def alike(self, seat: int, other: int, w: int) -> bool:
+        book = self.book
+        both_trade = book.has_units(seat, w) and book.has_units(other, w)
+        return both_trade and book.side[seat] == book.side[other] and book.limit(seat, w) == book.limit(other, w)
+
+    def plan(self, seat: int, w: int, i: int) -> bool:
+        """Find the quote of the highest expected surplus S = (a − cost) · p(a). The standing bid is a sure thing.
+
+        It returns whether chance broke a tie.
+        """
         book, side = self.book, self.book.side[seat]
-        best, most, ties = SILENT, 0.0, 1
+        best, most, ties, drew = SILENT, 0.0, 1, False
         if book.has_units(seat, w):
             chance, cost, bid = self.beliefs.chance[side], book.limit(seat, w), book.on_offer(side, w)
             for ask in range(max(book.least_claim(seat, w), bid), book.standing[w, side]):
@@ -108,11 +125,12 @@ class GjerstadDickhautRule(NamedTuple):
                 if surplus > most:
                     best, most, ties = ask, surplus, 1
                 elif surplus == most and most > 0:
-                    ties += 1
+                    ties, drew = ties + 1, True
                     best = ask if uniform(self.streams, i) * ties < 1 else best
             if best != SILENT and self.trace.follows(i):
                 note(self.trace, best, cost, 1.0 if best == bid else chance[best], most)
         book.claim[seat, w], book.urge[seat, w] = best, most * book.tick
+        return drew
 
     def learn(self) -> None:
         """The book itself is the memory."""
