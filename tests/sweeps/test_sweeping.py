@@ -15,6 +15,8 @@ from tests.plugin_support import PLAIN_SATISFICER, install  # noqa: F401
 from workbench.commands import execute
 from workbench.core.errors import InputError
 from workbench.engine.sweeping import runner
+from workbench.engine.sweeping.checking import check_grid
+from workbench.files.project_file import read_project
 from workbench.files.sources import plan_sweep
 from workbench.files.sweep_journal import kept_in
 
@@ -196,4 +198,18 @@ def test_an_edited_plug_in_makes_it_another_sweep_and_results_show_without_it(in
     with pytest.raises(InputError, match="before its plug-in was edited"):
         sweep()
     install()
+    assert workbench.load(tmp_path / "a.lwb").sweeps[0].runs == runs
+
+
+def test_another_release_shows_a_sweep_but_does_not_go_on_with_it(monkeypatch, tmp_path):
+    def sweep():
+        return workbench.sweep(DEMO, {RECENCY: [0, 1]}, steps=5, replicates=1, out=tmp_path / "a.lwb")
+
+    runs, saved = sweep().runs, (tmp_path / "a.lwb").read_bytes()
+    monkeypatch.setattr("workbench.engine.sweeping.grid.version", lambda name: "99.0")
+    with pytest.raises(InputError, match=r"a\.lwb: This sweep cannot go on: release .* began it, and this is .99\.0"):
+        sweep()
+    with pytest.raises(InputError, match="began it"):
+        check_grid(read_project(tmp_path / "a.lwb").sweeps[0].grid)
+    assert (tmp_path / "a.lwb").read_bytes() == saved
     assert workbench.load(tmp_path / "a.lwb").sweeps[0].runs == runs

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, located
 from workbench.engine.editing import survey
-from workbench.engine.sweeping.grid import Grid
+from workbench.engine.sweeping.grid import Grid, check_release
 from workbench.engine.sweeping.results import Results
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.disk import about
@@ -73,7 +73,9 @@ def _new(grid: Grid) -> tuple[Project, Sweep]:
 def _found(out: Path, grid: Grid) -> tuple[Project, Sweep]:
     project = read_project(out)
     for sweep in project.sweeps:
-        if sweep.grid.fingerprint() == grid.fingerprint():
+        if sweep.grid.fingerprint() == grid.model_copy(update={"release": sweep.grid.release}).fingerprint():
+            with located(out):
+                check_release(sweep.grid)
             return project, sweep
     held = "a different sweep" if project.sweeps else "a project without this sweep"
     held += " (or this one, before its plug-in was edited)" * bool(project.sweeps and grid.plugins)

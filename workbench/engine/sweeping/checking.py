@@ -13,13 +13,14 @@ from workbench.core.parameters import Parameter
 from workbench.engine.editing import survey
 from workbench.engine.seat_taking import people
 from workbench.engine.sweeping.axes import Range
-from workbench.engine.sweeping.grid import Grid, Place, chooses_model, plugin_hashes
+from workbench.engine.sweeping.grid import Grid, Place, check_release, chooses_model, plugin_hashes
 
 BUILT_VALUES, MOST_MODELS, MOST_TRIES = 16, 100, 300
 
 
 def check_grid(grid: Grid) -> Experiment:
     """It gives the experiment of a point that works."""
+    check_release(grid)
     here = plugin_hashes(grid.plugins)
     if others := [name for name, code in grid.plugins.items() if here.get(name) != code]:
         raise InputError(f"This sweep cannot go on: the plug-in {quoted(others[0])} is missing, or has changed.")

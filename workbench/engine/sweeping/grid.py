@@ -6,6 +6,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ import pydantic
 
 from workbench.core import catalogue
 from workbench.core.blame import is_foreign
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, quoted
 from workbench.core.experiment import Edit, Entry, Experiment, broadest_first, flattened
 from workbench.core.record import Prose, Record
 from workbench.engine.sweeping.axes import MOST_RUNS, Axis
@@ -32,6 +33,8 @@ class Grid(Record):
     """What the experiment's plots call their series, the headline first."""
     plugins: dict[str, Prose] = {}
     """The id of each model from a plug-in's file, with a hash of that file, so that an edit makes it another sweep."""
+    release: Prose = ""
+    """That of the program that began it. Another may give other results, which must not be mixed with these."""
 
     @pydantic.model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -99,6 +102,21 @@ class Grid(Record):
         for name in "title", "about", "pace", "views", "expected":
             del data["experiment"][name]
         return hashlib.sha256(json.dumps(data, sort_keys=True, default=lambda table: table.digest).encode()).hexdigest()
+
+
+def this_release() -> str:
+    try:
+        return version("learning-workbench")
+    except PackageNotFoundError:
+        return "not installed"
+
+
+def check_release(grid: Grid) -> None:
+    if grid.release != this_release():
+        raise InputError(
+            f"This sweep cannot go on: release {quoted(grid.release)} of Learning Workbench began it, and this is "
+            f"{quoted(this_release())}, whose results may differ. Finish it with that release, or begin a new sweep."
+        )
 
 
 def plugin_hashes(ids: Collection[str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from workbench.core.views import Bars, Curves
 from workbench.engine.batch import Batch
 from workbench.engine.sweeping.axes import Axis, Range
 from workbench.engine.sweeping.checking import MOST_MODELS, check_grid, parameter_at
-from workbench.engine.sweeping.grid import Grid, chooses_model, plugin_hashes
+from workbench.engine.sweeping.grid import Grid, chooses_model, plugin_hashes, this_release
 
 WHOLE_SETTINGS = ("seed", "steps", "replicates", "seats")
 Values = list[Any] | Range
@@ -34,9 +34,8 @@ def make_grid(
             if meanings := [] if meant == given else meant:  # A project holds no path of its author's machine.
                 values = [Path(v).name if isinstance(v, str) and Path(v).is_absolute() else v for v in listed]
             axes.append(Axis.read({"path": path, "label": path, "values": values, "meanings": meanings}))
-    grid = Grid.read(
-        {"experiment": experiment.model_copy(update={"expected": None}), "set": dict(fixed or {}), "axes": axes}
-    )
+    experiment = experiment.model_copy(update={"expected": None})
+    grid = Grid.read({"experiment": experiment, "set": dict(fixed or {}), "axes": axes, "release": this_release()})
     line_ups = _line_ups(grid)
     grid = grid.model_copy(update={"axes": [_suited(axis, grid, line_ups) for axis in axes]})
     series = _series_names(check_grid(grid))
