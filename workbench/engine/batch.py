@@ -8,6 +8,7 @@ from workbench.core.admission import visitors
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
+from workbench.core.models import Environment
 from workbench.core.store import Sheet, Slot, Store
 from workbench.engine.compiler import machine_code, ready_to_run
 from workbench.engine.driver import Driver, Piece, drive, pieces
@@ -19,17 +20,19 @@ State = Mapping[str, Array]
 
 
 class Batch:
-    def __init__(self, experiment: Experiment, replicates: range = range(1)) -> None:
+    def __init__(
+        self, experiment: Experiment, replicates: range = range(1), environment: Environment | None = None
+    ) -> None:
         self.replicates = replicates
         self.slots: dict[str, Slot] = {}
-        self.build(experiment)
+        self.build(experiment, environment)
 
-    def build(self, experiment: Experiment) -> None:
+    def build(self, experiment: Experiment, environment: Environment | None = None) -> None:
         """Take up an experiment's values, keeping the state."""
         store = Store(experiment.seed, self.replicates, self.slots, Sheet(len(self.replicates)))
         store.first_replicate = experiment.first_replicate
         with visitors() as built:
-            self.loop = assemble(store, experiment)
+            self.loop = assemble(store, experiment, environment)
         self.store, self.absence = store, experiment.absence
         self.driver = Driver(
             self.loop.kernel, self.loop.parts, store.sheet.cells, store.single.cells, self.replicates.start

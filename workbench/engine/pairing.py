@@ -57,13 +57,14 @@ def filling(learner: Learner, environment: Environment) -> dict[str, Any]:
     return {"type": learner.id, "seats": 1}
 
 
-def assemble(store: Store, experiment: Experiment) -> Loop:
-    """Build an experiment's models over a store, and join them in their loop."""
+def assemble(store: Store, experiment: Experiment, environment: Environment | None = None) -> Loop:
+    """Build an experiment's models over a store, and join them in their loop. Its environment may be made already."""
     if absence := experiment.absence:
         if not absence.assemble:
             raise InputError(absence.reason)
         return absence.assemble(store)
-    environment, learners, entries = experiment.make_environment(), experiment.make_stand_ins(), experiment.learners
+    environment, entries = environment or experiment.make_environment(), experiment.learners
+    learners = [learner.stand_in(environment) for learner in experiment.make_learners()]
     joins = []
     for number, learner in enumerate(learners):
         join = _join(learner, environment)

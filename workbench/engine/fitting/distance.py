@@ -44,7 +44,7 @@ class Distance:
         game = self.people.games[number]
         roles, options = np.array([role for _, role in game.seats]), max(len(offer.actions) for offer in game.offers)
         worlds = -(-self.players // int(np.bincount(roles).min()))
-        batch = Batch(experiment, range(1 + number * worlds, 1 + (number + 1) * worlds))
+        batch = Batch(experiment, range(1 + number * worlds, 1 + (number + 1) * worlds), game.world)
         work, parts = batch.load(self.compiled), batch.loop.parts
         action, paid = batch.slots["seats.action"].values, batch.slots["seats.paid"].values
         actions, took_part = (

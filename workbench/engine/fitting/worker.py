@@ -10,10 +10,12 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from workbench.core.errors import InputError
+from workbench.engine.start_up import for_good
 
 
 def _work() -> None:
-    from workbench.engine.fitting.calibration import Calibration
+    with for_good():
+        from workbench.engine.fitting.calibration import Calibration
 
     news = sys.stdout
 

@@ -7,6 +7,8 @@ import queue
 import threading
 from typing import Any
 
+from workbench.engine.start_up import for_good
+
 
 def _listen(tasks: "queue.SimpleQueue[Any]", source: int) -> None:
     try:
@@ -30,6 +32,10 @@ def _work() -> None:
 
     tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks, source), daemon=True).start()
+    with for_good():
+        from workbench.engine import compiler, run  # noqa: F401
+
+        compiler.load_numba()
     grid = None
     try:
         while True:
