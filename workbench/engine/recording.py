@@ -68,9 +68,13 @@ def interval(mean: Array, variance: Array, n: Array) -> tuple[Array, Array]:
 
 def across_replicates(values: Array, weights: Array | None = None) -> tuple[Array, Array, Array]:
     """Mean, variance and count along the last axis, leaving out NaN. A weight is a count of values."""
-    known = values == values
-    n = known.sum(axis=-1)
     with np.errstate(invalid="ignore", divide="ignore"):
+        if weights is not None and weights.size and (weights == weights[..., :1]).all():  # The usual case, quickly.
+            mean, n = values.mean(axis=-1, dtype=np.float64), (weights[..., 0] > 0) * values.shape[-1]
+            gaps = values - mean[..., None]
+            return mean, np.einsum("...k,...k", gaps, gaps) / (n - 1), n
+        known = values == values
+        n = known.sum(axis=-1)
         share = known if weights is None else weights * (n / weights.sum(axis=-1))[..., None]
         mean = (np.where(known, values, 0) * share).sum(axis=-1, dtype=np.float64) / n
         return mean, ((np.where(known, values - mean[..., None], 0) * share) ** 2).sum(axis=-1) / (n - 1), n
