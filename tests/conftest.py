@@ -7,6 +7,8 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
+from workbench.engine.workers import end_threads
+
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -29,4 +31,5 @@ def own_state_folder(tmp_path_factory, monkeypatch):
 def no_leaked_threads():
     before = set(threading.enumerate())
     yield
+    end_threads()
     assert not [thread for thread in set(threading.enumerate()) - before if not thread.daemon]

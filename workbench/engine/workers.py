@@ -15,7 +15,9 @@ from workbench.core.parameters import whole_within
 T = TypeVar("T")
 MOST_WORKERS = 1024
 BATCH_BYTES, HEAVY_BYTES = 2**19, 2**16
-"""A batch is sized to stay in the processor's second cache. A heavy replicate is a batch of its own."""
+"""A batch is sized to stay in the processor's second cache."""
+HEAVY_BATCHES = 32
+"""Up to so many heavy replicates have a batch each, so a run can pause soon. More share, since each takes building."""
 LIGHT_BYTES, MOST_LIGHT_BATCHES = 2**10, 8
 """Very many light replicates record only a few steps at a time, so calling on more batches would cost the most."""
 LANES = 16
@@ -35,8 +37,10 @@ def checked_workers(workers: object) -> int:
 
 def batch_size(replicates: int, size: int, workers: int) -> int:
     """For replicates of `size` bytes: batches that fit the cache, and of which each worker gets as many."""
-    fitting = max(BATCH_BYTES // size // LANES, 1) * LANES if size <= HEAVY_BYTES else 1
-    if size <= LIGHT_BYTES:
+    fitting = max(BATCH_BYTES // size // LANES, 1) * LANES
+    if size > HEAVY_BYTES:
+        fitting = max(min(BATCH_BYTES // size, math.ceil(replicates / HEAVY_BATCHES)), 1)
+    elif size <= LIGHT_BYTES:
         fitting = max(fitting, replicates // MOST_LIGHT_BATCHES)
     even = math.ceil(replicates / (math.ceil(replicates / fitting / workers) * workers))
     return math.ceil(even / LANES) * LANES if even > 4 * LANES else even
@@ -73,3 +77,9 @@ def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadlin
 def _threads(process: int) -> ThreadPoolExecutor:
     """They start when they are first needed, and then wait for more. A forked process has none of its parent's."""
     return ThreadPoolExecutor(MOST_WORKERS, "pooled")
+
+
+def end_threads() -> None:
+    """Let the waiting threads go. New ones start if there is more work."""
+    _threads(os.getpid()).shutdown()
+    _threads.cache_clear()
