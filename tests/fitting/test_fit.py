@@ -126,3 +126,10 @@ def test_the_command_refuses_before_it_computes(folder, capsys):
     assert "people.csv: row 2" in command(capsys, f"{line} --codes action=a,b", 2)
     assert "give a table" in command(capsys, "fit game.toml --free learners.0.recency", 2)
     assert "onemax: environment" in command(capsys, "fit onemax --data people.csv --free learners.0.mutation", 2)
+
+
+def test_a_result_is_never_saved_over_its_data(folder):
+    before = (folder / "people.csv").read_bytes()
+    with pytest.raises(workbench.InputError, match="never changed"):
+        workbench.fit("game.toml", "people.csv", "learners.0.recency").save("people.csv")
+    assert (folder / "people.csv").read_bytes() == before

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.api.values import plain
+from workbench.core import catalogue
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.figures.exporting import ENDINGS, Request, divergences
 from workbench.files.project import Page
@@ -53,6 +54,7 @@ def _titles(views: str | Sequence[str]) -> list[str]:
 
 
 def _subject(request: Request, source: str | Path, values: Mapping[str, Any] | None) -> Page | Sweep:
+    catalogue.refresh()
     subject = request.subject_of(source, plain(values or {}))
     for text in divergences(subject):
         warnings.warn(text, RuntimeWarning, stacklevel=3)

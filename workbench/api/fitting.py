@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.api.values import plain
+from workbench.core import catalogue
 from workbench.core.errors import located
 from workbench.core.tables.table import Table
 from workbench.engine.fitting.findings import Fit
@@ -26,11 +27,12 @@ class FitResult:
     """People's and the models' shares, by game, role, action and block."""
     notes: list[str]
     _fit: Fit = field(repr=False)
-    _source: Path = field(repr=False)
+    _sources: list[Path] = field(repr=False)
 
     def save(self, path: str | Path) -> None:
         """As a project, a .csv table or a figure, by the name's ending."""
-        check_out(Path(path), self._source, FIT_ENDINGS)
+        for source in self._sources:
+            check_out(Path(path), source, FIT_ENDINGS)
         write_fit(self._fit, Path(path))
 
 
@@ -52,6 +54,7 @@ def fit(
     """
     from workbench.engine.fitting.calibration import Calibration  # SciPy's optimisers take a while to load.
 
+    catalogue.refresh()
     rivals = against if isinstance(against, Mapping) else dict.fromkeys(_listed(against))
     experiment = plan_fit(
         source,
@@ -67,9 +70,8 @@ def fit(
     with located(source):
         found = Calibration(experiment).findings()
     told = found.model_dump(include={"parameters", "loss", "method", "ranking", "play", "notes"})
-    return FitResult(
-        **told, values=found.values(), _fit=Fit(experiment=experiment, findings=found), _source=Path(source)
-    )
+    sources = [Path(each).absolute() for each in (source, data) if isinstance(each, str | Path)]
+    return FitResult(**told, values=found.values(), _fit=Fit(experiment=experiment, findings=found), _sources=sources)
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.api import running, sweeping
 from workbench.api.running import Result
 from workbench.api.sweeping import SweepResult
+from workbench.core import catalogue
 from workbench.core.errors import located
 from workbench.core.experiment import Experiment
 from workbench.files.sources import open_project
@@ -53,6 +54,7 @@ class Loaded:
 
 def load(source: str | Path, variant: str | None = None) -> Loaded:
     """Read a gallery id, an experiment file or a project. Nothing is run."""
+    catalogue.refresh()
     project = open_project(source)
     with located(source):
         page = project.page

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from workbench.commands.options import AsJson, Seed, Source, Steps, Values, assignment
+from workbench.commands.options import AsJson, Seed, Source, Steps, Values, assignment, path_and
 from workbench.commands.terminal import print_table, progress_bar
-from workbench.core.errors import InputError, located, quoted
+from workbench.core.errors import located
 from workbench.engine.fitting import report
 from workbench.engine.fitting.findings import Fit
 from workbench.files.fits import FIT_ENDINGS, plan_fit, write_fit
@@ -76,13 +76,7 @@ def fit(
 
 
 def _pairs(option: str, form: str, texts: Texts) -> dict[str, str]:
-    pairs = {}
-    for text in texts or []:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        if not (name and equals):
-            raise InputError(f"{option} {quoted(text)}: write {form}")
-        pairs[name] = value
-    return pairs
+    return dict(path_and(str, text, option, form) for text in texts or [])
 
 
 def _listed(text: str) -> list[str]:

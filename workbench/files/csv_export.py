@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.compiling import Array
 from workbench.engine.recording import Recording
 from workbench.files.disk import replacing
+from workbench.files.table_export import line_of
 
 BLOCK_ROWS = 50_000
 
@@ -17,7 +18,7 @@ def write_csv(recording: Recording, path: Path) -> None:
     widths = {"steps_averaged": np.diff(steps, prepend=0)} if recording.window > 1 else {}
     total = recording.replicates * len(steps)
     with replacing(path) as file:
-        file.write(",".join(["replicate", "step", *recording.names, *widths]).encode() + b"\n")
+        file.write(line_of(["replicate", "step", *recording.names, *widths]))
         for first in range(0, total, BLOCK_ROWS):
             replicate, row = np.divmod(np.arange(first, min(first + BLOCK_ROWS, total)), len(steps))
             columns = [replicate, steps[row], *values[row, :, replicate].T, *(width[row] for width in widths.values())]

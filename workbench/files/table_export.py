@@ -33,6 +33,10 @@ def _blocks(rows: Iterable[Sequence[str]], width: int, separator: str = ",") -> 
         yield text.getvalue().encode()
 
 
+def line_of(cells: Sequence[str]) -> bytes:
+    return next(_blocks([cells], len(cells)))
+
+
 def write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
     """The first row holds the headings."""
     headings = next(rest := iter(rows))
@@ -84,5 +88,4 @@ def write_predictions(run: Run, path: Path) -> None:
         columns += zip(["prediction"] if len(names) == 1 else "predicted " + names, outputs.T, strict=True)
 
     rows = zip(*(chain([heading], map(str, cells)) for heading, cells in columns), strict=True)
-    with replacing(path) as file:
-        file.writelines(_blocks(rows, len(columns)))
+    write_rows(rows, path)
