@@ -184,8 +184,15 @@ class Bench(QObject):
         self.now.page.experiment = self.now.page.experiment.model_copy(update=values)
         self._update_page()
         if self.running:
-            self.run()
+            self.engine.tell(partial(self._retime, self.pace, self.experiment.steps))
         self.touched.emit()
+
+    def _retime(self, pace: float, last: int) -> None:
+        """A command. Only the engine knows whether the run has just paused at its last step, and must stay there."""
+        pacer = self.engine.pacer
+        if pacer.end is not None:
+            pacer.pace = pace
+            pacer.run_until(last if pacer.step < last else NO_END)
 
     def choose_variant(self, number: int) -> None:
         self.now.page.active = number
