@@ -73,8 +73,14 @@ class Bench(QObject):
     def show(self) -> None:
         """Hand the runs to the engine, paused."""
         self.running = False
-        self._update_page()
-        self.engine.tell(partial(self.engine.show_page, self.page))
+        parts = vars(self.now.page).copy()
+
+        def turn() -> None:
+            """In one command, or the engine could look for the new active variant among the old runs."""
+            vars(self.page).update(parts)
+            self.engine.show_page(self.page)
+
+        self.engine.tell(turn)
         self._shown_at = self.engine.sent
 
     def _update_page(self) -> None:

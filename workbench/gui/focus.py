@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 
-def tab_stops(window: QWidget) -> Iterator[QWidget]:
+def _tab_stops(window: QWidget) -> Iterator[QWidget]:
     """What Tab reaches in a window, in its order."""
     widget = window
     while (widget := widget.nextInFocusChain()) is not window:  # type: ignore[assignment]
@@ -25,7 +25,7 @@ def _parts(workspace: "Workspace") -> list[list[QWidget]]:
     items = (layout.itemAt(k) for layout in (workspace.beside, workspace.below) for k in range(layout.count()))
     panels = [panel for item in items if item and (panel := item.widget()) and panel is not workspace.board]
     cards = [workspace.board.cards[title] for title in workspace.board.arranged]
-    stops = list(tab_stops(workspace.window()))
+    stops = list(_tab_stops(workspace.window()))
     side, tools, *rest = (
         list(filter(part.isAncestorOf, stops))
         for part in (workspace.sidebar, workspace.heading, workspace.banner, *cards, *panels, workspace.transport)

@@ -131,6 +131,7 @@ class MainWindow(QMainWindow):
         """Show the active experiment, paused."""
         from workbench.gui.workspace import Workspace  # pyqtgraph loads after the gallery is up.
 
+        self._end_show()
         if (bench := self.document.bench) is None:
             self.show_gallery()
             return
@@ -143,6 +144,11 @@ class MainWindow(QMainWindow):
         self.workspace_shown.emit(self.workspace)
         Narrowing(self.workspace.heading)
         self._show_document()
+
+    def _end_show(self) -> None:
+        """The desktop can send a file, or ask to quit, while slides are up and this window is hidden."""
+        if self.presenter.show:
+            self.presenter.show.end()
 
     def add_sheet(self, sheet: QWidget) -> None:
         self.sheets.append(sheet)
@@ -282,6 +288,8 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.document.busy:
+            self._end_show()
         if self.engine.isRunning() and (self.document.busy or not self.files.may_drop_work()):
             event.ignore()
             return

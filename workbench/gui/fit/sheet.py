@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QCloseEvent, QFocusEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QScrollArea, QWidget
 
 from workbench.core.errors import InputError
@@ -79,13 +79,15 @@ class FitSheet(QWidget):
         centre = column(heading, self.banner, self.results, self.notes, spacing=8, margins=(14, 8, 14, 10))
         centre.setStretchFactor(self.results, 1)
         self.setLayout(column(row(scroll, centre, spacing=0), holding(buttons, "transport"), spacing=0))
-        self.setFocusProxy(self.go)
 
         self.job = FitJob(self)
         self.job.progressed.connect(lambda doing, share: self.banner.show_state(f"{doing}…", share))
         self.job.found.connect(self._show)
         self.job.ended.connect(self._ended)
         self._come_to_rest()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.go.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._examined:

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMessageBox, QProgressBar, QPushButton, QScrollArea, QWidget
 
 from workbench.core.views import Scene
@@ -110,7 +110,6 @@ class SweepSheet(QWidget):
         self._centre.insertWidget(2, self.card, 1)
         self.card.chosen.connect(self._choose)
         self.card.opened.connect(self.open_run)
-        self.setFocusProxy(self.card)
         for pair in pairwise([self.figure, self.card, self.open, self.failures, self.button]):
             self.setTabOrder(*pair)
 
@@ -218,6 +217,10 @@ class SweepSheet(QWidget):
 
     def export_figure(self) -> None:
         self._window.figures.export_scene(self.card.scene)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """With a focus proxy, Tab would jump to the plot past the controls that come before it."""
+        self.card.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._frame()
