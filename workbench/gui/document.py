@@ -87,18 +87,25 @@ class Document(QObject):
 
     def wait_for(self, job: Callable[[], T]) -> T:
         """Have the engine's thread do a job between chunks. Meanwhile the window paints, but takes no input."""
-        result, loop, timer = self.engine.send(job), QEventLoop(), QTimer(interval=5)
-        timer.timeout.connect(lambda: loop.quit() if result.done() else None)
-        timer.start()
-        self.busy = True
+        result = self.engine.send(job)
         QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            self.wait_until(result.done, QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         finally:
             QApplication.restoreOverrideCursor()
-            self.busy = False
-            timer.stop()
         return result.result()
+
+    def wait_until(self, done: Callable[[], bool], events: QEventLoop.ProcessEventsFlag) -> None:
+        """Keep the window going, with the document busy. One wait may come inside another."""
+        loop, timer = QEventLoop(), QTimer(interval=5)
+        timer.timeout.connect(lambda: loop.quit() if done() else None)
+        timer.start()
+        was_busy, self.busy = self.busy, True
+        try:
+            loop.exec(events)
+        finally:  # An error in painting comes out of the loop.
+            self.busy = was_busy
+            timer.stop()
 
     def take_up(self, project: Project, path: Path | None) -> None:
         """Put another project in place of this one."""

@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QProgressBar, QProgressDialog
 
 from workbench.files.figures.animation import Progress
@@ -25,14 +25,13 @@ def errand(window: "MainWindow", text: str, job: Callable[[Progress], T]) -> T |
             raise CancelledError
         shares[0] = share
 
-    def look() -> None:
-        if result.done():
-            loop.quit()
-        elif shares[0] and not cancelled.is_set():
+    def done() -> bool:
+        if shares[0] and not cancelled.is_set():
             dialog.setMaximum(100)
             dialog.setValue(min(int(100 * shares[0]), 99))
+        return result.done()
 
-    dialog, loop, timer = QProgressDialog(text, "Cancel", 0, 0, window), QEventLoop(), QTimer(interval=30)
+    dialog = QProgressDialog(text, "Cancel", 0, 0, window)
     dialog.setBar(QProgressBar(maximum=0, textVisible=False))
     dialog.setMinimumWidth(320)
     dialog.setWindowTitle("Learning Workbench")
@@ -40,16 +39,11 @@ def errand(window: "MainWindow", text: str, job: Callable[[Progress], T]) -> T |
     dialog.canceled.connect(cancelled.set)
     dialog.rejected.connect(cancelled.set)
     dialog.show()
-    timer.timeout.connect(look)
-    timer.start()
-    window.document.busy = True
     try:
         with ThreadPoolExecutor(1, "errand") as thread:
             result = thread.submit(job, progress)
-            loop.exec()
-    finally:  # An error in painting comes out of the loop.
-        window.document.busy = False
-        timer.stop()
+            window.document.wait_until(done, QEventLoop.ProcessEventsFlag.AllEvents)
+    finally:
         dialog.reset()
         dialog.deleteLater()
     return None if cancelled.is_set() else result.result()

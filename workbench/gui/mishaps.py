@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 import workbench
-from workbench.core.errors import InputError
+from workbench.core.blame import described
 from workbench.gui.banner import Offer
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ class Mishaps(QObject):
         if new:
             self._hooks[0](kind, error, trace)
         if isinstance(error, Exception):
-            cause = str(error) if isinstance(error, InputError) else f"{kind.__name__}: {error}"
-            self._met.emit(cause[:200], "".join(traceback.format_exception(error))[-20_000:] if new else "")
+            self._met.emit(described(error)[:200], "".join(traceback.format_exception(error))[-20_000:] if new else "")
 
     def _tell(self, cause: str, account: str) -> None:
         window = self._window
