@@ -15,11 +15,16 @@ def arguments(module: str) -> list[str]:
     return [FLAG, module] if getattr(sys, "frozen", False) else ["-P", "-m", module]
 
 
+def environment() -> dict[str, str]:
+    """The variables with which it imports what this process can."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+
+
 def start(module: str, **streams: Any) -> subprocess.Popen[bytes]:
-    """Run a module as a program that imports what this one can. Ctrl-C does not reach it, so its parent must end it."""
+    """Run a module as a program. Ctrl-C does not reach it, so its parent must end it."""
     return subprocess.Popen(
         [sys.executable, *arguments(module)],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        env=environment(),
         process_group=0,  # Not a new session, in which Linux would ignore that it is nice.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         **streams,
