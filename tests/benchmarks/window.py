@@ -223,7 +223,7 @@ def once(window, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ids", nargs="*")
-    parser.add_argument("--seconds", type=float, default=0.7, help="how long each demo runs flat out, and alone")
+    parser.add_argument("--seconds", type=float, default=0.6, help="how long each demo runs flat out, and alone")
     parser.add_argument("--minutes", type=int)
     parser.add_argument("--story", action="store_true")
     parser.add_argument("--once", action="store_true")

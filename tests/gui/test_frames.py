@@ -15,7 +15,7 @@ from workbench.gui.views.shapes import _in_pixels
 
 def pixels(picture):
     image = picture.toImage().convertToFormat(QImage.Format.Format_RGB32)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).copy()
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).astype(int)
 
 
 def test_curves_that_are_repainted_at_their_ends_look_as_if_painted_whole(qtbot, window, show, monkeypatch):
@@ -28,7 +28,8 @@ def test_curves_that_are_repainted_at_their_ends_look_as_if_painted_whole(qtbot,
     window.workspace._timer.stop()
     qtbot.wait(50)
     on_screen = pixels(window.screen().grabWindow(window.winId()))
-    assert np.array_equal(on_screen, pixels(window.grab()))
+    # Qt rounds a clipped line a shade differently, where anything left over would differ by a hundred.
+    assert np.abs(on_screen - pixels(window.grab())).max() <= 8
 
 
 def test_points_that_are_not_finite_are_left_out_of_their_own_shapes():

@@ -1,5 +1,6 @@
 """A table of text."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,9 @@ from workbench.gui import theme
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import Card
 from workbench.gui.widgets import tip
+
+REST_SECONDS = 0.1
+"""While a run goes on, text changes no more often than this. It is slow to paint, and slower to read."""
 
 
 class _Text(QAbstractTableModel):
@@ -38,6 +42,7 @@ class ListingCard(Card[Listing]):
         self.table, self.text = QTableView(), _Text()
         super().__init__(view, self.table)
         self.table.setModel(self.text)
+        self._rests_until = 0.0
         self.table.setAccessibleName(view.title)
         self.table.setShowGrid(False)
         self.table.setTabKeyNavigation(False)
@@ -47,7 +52,9 @@ class ListingCard(Card[Listing]):
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
     def draw(self, snapshot: Snapshot) -> None:
-        rows, text = self.view.draw(), self.text
+        if snapshot.running and not snapshot.runs[snapshot.active].waiting and time.monotonic() < self._rests_until:
+            return
+        rows, text, self._rests_until = self.view.draw(), self.text, time.monotonic() + REST_SECONDS
         if (rows, self.view.headings) == (text.rows, text.headings):
             return
         if (len(rows), self.view.headings) != (len(text.rows), text.headings):
