@@ -77,7 +77,7 @@ class Tracks(Shapes):
 def _from(first: float, shape: Shape) -> Shape:
     if not isinstance(shape, Line) or shape.dashed:  # Dashes are counted from the start.
         return shape
-    skipped = np.searchsorted(np.asarray(shape.points)[:, 0], first) - 1
+    skipped = int(np.searchsorted(np.asarray(shape.points)[:, 0], first)) - 1
     return replace(shape, points=shape.points[skipped:]) if skipped > 0 else shape
 
 
