@@ -99,6 +99,7 @@ class Recording:
         staged = max(STAGING_BYTES // self._row_bytes, min(STAGED_STEPS, self._capacity // 4), 1)
         self._staging = np.empty((staged, *self._shape), np.float32)
         self._tables: dict[str, Windows] = {}
+        self._code: list[Callable[..., None]] = []
         self.tail_from = 0
         """The step after which the table called "tail" sums every value."""
 
@@ -148,7 +149,7 @@ class Recording:
             self._tables["pooled"] = Windows(min(POOLED_ROWS, 2**20 // len(self.names) * 2), 3 * len(self.names))
 
     def _absorb(self, rows: Array, done: int, speed: Speed, workers: int) -> None:
-        folding, pooling = (speed(*helper) for helper in helpers())
+        folding, pooling = self._code = self._code or [speed(*helper) for helper in helpers()]
         flat = rows.reshape(len(rows), len(self.names) * self.replicates)
         jobs = [
             partial(self._tables["each"].add, flat, folding),
