@@ -1,5 +1,10 @@
-"""How studies scale, on two idle cores: `python tests/benchmarks/studies.py [replicates|sweeps|overhead|memory]`."""
+"""How studies scale, on two idle cores. It takes about 90 seconds.
 
+python tests/benchmarks/studies.py [machine] [replicates] [sweeps] [overhead] [memory]
+python tests/benchmarks/studies.py full-memory      100,000 runs in place of 10,000, in about two minutes
+"""
+
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -16,10 +21,10 @@ RECENCY = "learners.0.recency"
 COMMAND = [sys.executable, "-m", "workbench", "sweep"]
 
 
-def fastest(work):
+def fastest(work, repeats=REPEATS):
     """Seconds by the clock."""
     times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         began = time.perf_counter()
         work()
         times.append(time.perf_counter() - began)
@@ -30,10 +35,21 @@ def verdict(met):
     return "meets its target" if met else "MISSES its target"
 
 
-def two_against_one(name, work):
-    one, two = (fastest(lambda workers=workers: work(workers)) for workers in (1, 2))
+def two_against_one(name, work, repeats=REPEATS):
+    one, two = (fastest(lambda workers=workers: work(workers), repeats) for workers in (1, 2))
     print(f"{name}: {one:.2f} s on one worker, {two:.2f} s on two; {one / two:.2f} times, {verdict(one / two >= 1.8)}")
     return one
+
+
+def machine():
+    """What two processes that share nothing gain here. Two threads of one core, as in many a cloud, fall far short."""
+    script = f"import workbench; print(workbench.run('{DEMO}', steps=150_000, replicates=256, workers=1).seconds)"
+
+    def seconds(count):
+        started = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(count)]
+        return max(float(each.communicate()[0]) for each in started)
+
+    print(f"This machine: two separate runs at once go {2 * seconds(1) / seconds(2):.2f} times as fast as one")
 
 
 def replicates():
@@ -47,14 +63,15 @@ def replicates():
 
 def sweeps():
     """The whole call is timed, with the workers' start and the estimate."""
-    start = fastest(lambda: workbench.sweep(DEMO, {RECENCY: [0]}, steps=1, workers=1))
+    start = fastest(lambda: workbench.sweep(DEMO, {RECENCY: [0]}, steps=1, workers=1), 1)
     print(f"A sweep of one tiny run: {start:.2f} s")
-    for name, count, steps, size in ("short", 8000, 100, 10), ("long", 80, 20_000, 500):
+    for name, count, steps, size in ("short", 6000, 100, 10), ("long", 120, 20_000, 500):
         seconds = two_against_one(
             f"A sweep of {count:,} {name} runs",
             lambda workers, n=count, s=steps, r=size: workbench.sweep(
                 DEMO, {RECENCY: f"0..1:{n}"}, steps=s, replicates=r, workers=workers
             ),
+            repeats=1,
         )
         print(f"  {(seconds - start) / count * 1e3:.2f} ms a run")
 
@@ -83,13 +100,15 @@ def peak_memory(count):
     return peaks.pop(command.pid), max(peaks.values())
 
 
-def memory():
-    few, many = peak_memory(1000), peak_memory(100_000)
+def memory(runs=10_000):
+    few, many = peak_memory(1000), peak_memory(runs)
     for name, small, large in zip(("The command", "A worker"), few, many, strict=True):
-        print(f"{name}: {small:.0f} MB for 1,000 runs, {large:.0f} MB for 100,000; {verdict(large < 1.05 * small)}")
+        print(f"{name}: {small:.0f} MB for 1,000 runs, {large:.0f} MB for {runs:,}; {verdict(large < 1.05 * small)}")
 
 
 if __name__ == "__main__":
     workbench.run(DEMO, replicates=2)
-    for part in sys.argv[1:] or ["replicates", "sweeps", "overhead", "memory"]:
-        {"replicates": replicates, "sweeps": sweeps, "overhead": overhead, "memory": memory}[part]()
+    compileall.compile_dir(Path(workbench.__file__).parent, quiet=1)  # As an installation has it.
+    parts = {part.__name__: part for part in (machine, replicates, sweeps, overhead, memory)}
+    for name in sys.argv[1:] or parts:
+        memory(100_000) if name == "full-memory" else parts[name]()
