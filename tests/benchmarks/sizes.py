@@ -41,6 +41,7 @@ def stretch(experiment, steps=None):
     began = time.process_time()
     (run := Run(experiment, workers=1)).prepare()
     building = time.process_time() - began
+    run.recording.reserve(math.ceil(steps or experiment.steps))  # What fresh memory costs varies too much.
     parts, began = math.ceil((steps or experiment.steps) * run.parts), time.process_time()
     while run.done < parts and not run.diverged and (steps or time.process_time() < began + STRETCH_SECONDS):
         run.advance_a_little(parts - run.done)
