@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from workbench.engine import children
+from workbench.engine.start_up import for_good
 
 
 def main() -> None:
@@ -16,6 +17,7 @@ def main() -> None:
         from workbench.gui.app import open_window
 
         sys.exit(open_window(Path(arguments[0]) if arguments else None))
-    from workbench.commands import execute
+    with for_good():
+        from workbench.commands import execute
 
     execute(arguments)
