@@ -5,6 +5,7 @@ python3 packaging/launch.py test [ARGS]   run the tests; ARGS go to pytest
 python3 packaging/launch.py ARGS          anything else goes to `workbench`
 """
 
+import compileall
 import ctypes
 import hashlib
 import importlib.util
@@ -94,6 +95,7 @@ def set_up(testing: bool) -> None:
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if testing else "."]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The packages could not be installed; pip's message above says why.")
+    compileall.compile_dir(ROOT / "workbench", quiet=1)  # pip does so for all but an editable package.
     stamp.write_text(wanted)
 
 
