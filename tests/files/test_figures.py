@@ -19,7 +19,7 @@ from workbench.core.palette import LIGHT
 from workbench.engine.kept import Kept
 from workbench.engine.run import Run
 from workbench.files import gallery
-from workbench.files.figures import animation, figure_bytes, sheet_of_scenes, write_scene
+from workbench.files.figures import animation, figure_bytes, sheet_of_scenes, write_scenes
 from workbench.files.figures.drawing import figure_of, pixels_of
 from workbench.files.figures.exporting import Request
 from workbench.files.figures.moments import Moment, Studio
@@ -135,7 +135,7 @@ def test_every_kind_of_view_is_drawn(setup, kind):
 def test_an_image_has_its_first_row_at_the_top_and_a_colour_scale(tmp_path):
     image = views.Image(np.array([[4.0, np.nan], [0, -4]]), (0, 2), (2, 0), "signed", name="Gain\x01")
     scene = views.Scene("Map", lambda: [image], (0, 2), (0, 2), ("Across", "Up"), square=False)
-    write_scene(scene, tmp_path / "map.PNG")
+    write_scenes([scene], tmp_path / "map.PNG")
     pixels = np.array(Picture.open(tmp_path / "map.PNG"))
     assert pixels.shape[:2] == (1260, 1920)
     corners = [pixels[y : y + 10, x : x + 10] for y, x in [(300, 400), (900, 1300), (300, 1300)]]

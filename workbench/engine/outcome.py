@@ -7,6 +7,7 @@ from workbench.core.compiling import Array
 from workbench.core.errors import located
 from workbench.core.experiment import Experiment
 from workbench.core.parameters import whole_within
+from workbench.engine.recording import before_the_last_tenth
 from workbench.engine.run import Run
 
 MOST_VALUES = 2**21
@@ -33,7 +34,7 @@ class Outcome:
         edits = [edit for edit in run.edits() if edit.step < steps]
         experiment = run.experiment.model_copy(update={"steps": steps, "edits": edits, "expected": None})
         held = replicates_held(len(recording.names), recording.replicates)
-        values = recording.mean_between(steps + steps // -10, steps)[:, :held].copy()
+        values = recording.mean_between(before_the_last_tenth(steps), steps)[:, :held].copy()
         return cls(name, experiment, recording.names, values, bool(run.diverged))
 
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from workbench.core.errors import InputError, quoted, unknown
+from workbench.engine.recording import before_the_last_tenth
 from workbench.engine.run import Run
 
 QUOTE = re.compile(r"\{\{([^{}\n]{1,300})\}\}")
@@ -27,7 +28,7 @@ def figure(quote: str, runs: list[Run], active: int) -> str:
         raise unknown("series", series, run.recording.names)
     if not (step := min(run.shown // run.parts, run.recording.steps)):
         return ""
-    spans = {"first": (0, 1), "last": (step - 1, step), "mean": (0, step), None: (step + step // -10, step)}
+    spans = {"first": (0, 1), "last": (step - 1, step), "mean": (0, step), None: (before_the_last_tenth(step), step)}
     values = run.recording.mean_between(*spans[span])[run.recording.names.index(series)]
     known = values[np.isfinite(values)]
     return _written(float(known.mean()), form) if len(known) else ""

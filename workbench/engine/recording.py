@@ -36,6 +36,11 @@ def shared_budget(runs: int) -> int:
     return min(BUDGET, 3 * BUDGET // (2 * runs))
 
 
+def before_the_last_tenth(steps: int) -> int:
+    """How many of a run's steps its summary leaves out. At least one is left in."""
+    return steps + steps // -10
+
+
 def helpers() -> list[tuple[object, ...]]:
     """The functions that recording compiles, each with example arguments."""
     table, row = np.zeros((1, 1), np.float32), np.zeros(1)
@@ -130,7 +135,7 @@ class Recording:
 
     def aim(self, final: int) -> None:
         """Say where the run will end, so that its summary is exact even after steps have merged."""
-        first = final + final // -10
+        first = before_the_last_tenth(final)
         if first != self.tail_from and (self._every is not None or first >= self.steps):
             self.tail_from = first
             if self._every is None:
@@ -200,7 +205,7 @@ class Recording:
         Given `steps`, it is as it was after so many.
         """
         steps = self.steps if steps is None else steps
-        mean, variance, n = across_replicates(self.mean_between(steps + steps // -10, steps))
+        mean, variance, n = across_replicates(self.mean_between(before_the_last_tenth(steps), steps))
         columns = dict(zip(("mean", "low", "high"), (mean, *interval(mean, variance, n)), strict=True))
         return {
             name: {key: float(column[k]) if np.isfinite(column[k]) else None for key, column in columns.items()}

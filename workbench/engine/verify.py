@@ -11,7 +11,7 @@ from workbench.core.errors import InputError, unknown
 from workbench.core.expected import Check, Expected
 from workbench.core.experiment import Edit, Experiment
 from workbench.engine.fitting.report import figures
-from workbench.engine.recording import Recording, across_replicates, interval
+from workbench.engine.recording import Recording, across_replicates, before_the_last_tenth, interval
 from workbench.engine.run import Run
 
 ROOMY_BUDGET = 2**28
@@ -104,7 +104,7 @@ def _measure(check: Check, run: Run) -> Array:
     if run.diverged:
         return np.full(recording.replicates, np.nan)
     series = recording.names.index(check.series)
-    first, last = check.steps or (run.step + run.step // -10 + 1, run.step)
+    first, last = check.steps or (before_the_last_tenth(run.step) + 1, run.step)
     if not 1 <= first <= last <= run.step:
         raise InputError(f"{check.name}: its steps must lie from 1 to {run.step:,}")
     if check.over_steps == "mean" and not check.residuals:

@@ -10,7 +10,7 @@ from workbench.engine.sweeping.axes import written
 from workbench.engine.sweeping.plots import Plot
 from workbench.engine.sweeping.results import FIGURES
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.files.figures import FIGURE_ENDINGS, write_scene
+from workbench.files.figures import FIGURE_ENDINGS, write_scenes
 from workbench.files.table_export import write_rows
 
 
@@ -38,7 +38,7 @@ def export_sweep(sweep: Sweep, path: Path) -> None:
     if path.suffix.lower() == ".csv":
         write_sweep_csv(sweep, path)
     elif path.suffix.lower() in FIGURE_ENDINGS:
-        write_scene(Plot(sweep).scene(), path)
+        write_scenes([Plot(sweep).scene()], path)
     else:
         raise InputError(f"{path}: the name must end in .csv or {' or '.join(FIGURE_ENDINGS)}")
 

@@ -31,7 +31,3 @@ def sheet_of_scenes(scenes: Sequence[Scene]) -> Sheet:
 
 def write_scenes(scenes: Sequence[Scene], path: Path) -> None:
     write_figure(sheet_of_scenes(scenes), path)
-
-
-def write_scene(scene: Scene, path: Path) -> None:
-    write_scenes([scene], path)
