@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QPlainTextE
 
 from workbench.core import palette
 from workbench.core.experiment import Experiment
+from workbench.engine.workers import end_threads
 from workbench.files import gallery
 from workbench.gui import theme, widgets
 from workbench.gui.autosave import Autosave
@@ -297,6 +298,7 @@ class MainWindow(QMainWindow):
         self._put_away()
         self.closed.emit()
         self.engine.stop()
+        end_threads()
 
 
 def _chosen_theme() -> palette.Theme:

@@ -46,6 +46,8 @@ class Overlay(pg.GraphicsObject):
     @pg.debug.warnOnException  # An exception that reached Qt here would end the program.
     def paint(self, painter: QPainter, option: Any, *_: Any) -> None:
         to_pixels = painter.transform()
+        if not to_pixels.m11():  # The plot has been squeezed to no width.
+            return
         self.exposed_from = to_pixels.mapRect(option.exposedRect).left()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
