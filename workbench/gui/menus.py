@@ -79,9 +79,7 @@ class Menus:
         self.add(menu, "&Gallery", window.show_gallery, "Ctrl+G")
         self.add(menu, "Next &tab", window.next_tab, "Ctrl+Tab")
         self.add(menu, "&Previous tab", partial(window.next_tab, -1), "Ctrl+Shift+Tab")
-        self.on_bench(
-            menu, "Next part of the &window", lambda _: window.workspace and next_part(window.workspace), "F6"
-        )
+        self.on_bench(menu, "Next part of the &window", lambda _: self._next_part(), "F6")
         menu.addSeparator()
         views = menu.addMenu("&Views")
         views.aboutToShow.connect(lambda: window.workspace.fill_views_menu(views) if window.workspace else None)
@@ -117,6 +115,10 @@ class Menus:
         action = self.add(menu, text, lambda: act(bench) if (bench := self._window.document.bench) else None, keys)
         self.needing_a_bench.append(action)
         return action
+
+    def _next_part(self) -> None:
+        if workspace := self._window.workspace:
+            next_part(workspace)
 
     def _about(self) -> None:
         text = (
