@@ -186,7 +186,7 @@ class Driver:
         hands.press(self.front, key)
 
     def _use(self, dialog, typing=True):
-        if not dialog.isVisible():
+        if not dialog.isVisible() or self.window.document.busy:  # A busy window takes no input.
             return
         if self.chance.random() < 0.3:
             self._press("Esc", "Return", "Return") if typing else self.chance.choice([dialog.reject, dialog.close])()
