@@ -125,7 +125,7 @@ def test_a_long_chunk_breaks_off_between_batches_and_changes_nothing(monkeypatch
     unbroken.edit(edit)
     unbroken.advance_to(9)
 
-    monkeypatch.setattr(run_module, "LONGEST_SECONDS", 0)
+    monkeypatch.setattr(run_module, "PATIENCE", 0)
     run = Run(setup, compiled=False, batch=1)
     run.advance_a_little(1)
     assert run.done == 0

@@ -21,9 +21,9 @@ from workbench.engine.recording import BUDGET, Recording
 from workbench.engine.replay import Replay
 from workbench.engine.workers import batch_size, cores, share_out
 
-CHUNK_SECONDS = 0.02
-LONGEST_SECONDS = 0.1
-"""A chunk that takes longer than this breaks off between two batches, so that a run can pause."""
+CHUNK_SECONDS = 0.06
+PATIENCE = 3
+"""A chunk that takes this many times as long as meant breaks off between two batches, so that a run can pause."""
 SHARED_SECONDS = 0.001
 """Less work than this is not worth a second thread."""
 
@@ -125,7 +125,7 @@ class Run(Course):
         for recording in self.recording, self.watched:
             recording.reserve(step, self.workers)
         while self.step < step and not (self.diverged or self.waiting):
-            self.advance_a_little(step * self.parts - self.done, 3 * CHUNK_SECONDS)
+            self.advance_a_little(step * self.parts - self.done)
             progress(self.step)
 
     def advance_a_little(self, most: int, seconds: float = CHUNK_SECONDS) -> None:
@@ -134,7 +134,7 @@ class Run(Course):
         If the last chunk broke off, this goes on with that one.
         """
         self.prepare()
-        self._work_on(self._unfinished or self._chunk(most, seconds), LONGEST_SECONDS)
+        self._work_on(self._unfinished or self._chunk(most, seconds), PATIENCE * seconds)
 
     def advance(self, parts: int) -> None:
         """Do `parts` parts of steps. A run that diverges stops after its last finite step."""

@@ -14,7 +14,6 @@ from workbench.gui.views.scene import SceneCard
 from workbench.gui.widgets import discard, label
 
 INVITATION = "Choose a table of people's choices, tick the parameters to estimate, and press Fit."
-NO_SNAPSHOT: Any = None
 
 
 class Results(QWidget):
@@ -50,7 +49,7 @@ class Results(QWidget):
             self._arrange()
         for table, listing in zip(self.tables, _listings(found) if found else [], strict=True):
             table.take_view(listing)
-            table.draw(NO_SNAPSHOT)
+            table.show_rows()
 
     def _cards(self) -> list[Card[Any]]:
         return [*self.plots, *self.tables]

@@ -52,8 +52,10 @@ class ListingCard(Card[Listing]):
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
     def draw(self, snapshot: Snapshot) -> None:
-        if snapshot.running and not snapshot.runs[snapshot.active].waiting and time.monotonic() < self._rests_until:
-            return
+        if not snapshot.running or snapshot.runs[snapshot.active].waiting or time.monotonic() >= self._rests_until:
+            self.show_rows()
+
+    def show_rows(self) -> None:
         rows, text, self._rests_until = self.view.draw(), self.text, time.monotonic() + REST_SECONDS
         if (rows, self.view.headings) == (text.rows, text.headings):
             return
