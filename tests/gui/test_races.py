@@ -19,3 +19,11 @@ def test_results_that_arrive_during_a_save_are_still_unsaved(window, monkeypatch
     monkeypatch.setattr(Parcel, "write", write_then_finish)
     window.document.save(tmp_path / "sweep.lwb")
     assert window.document.unsaved
+
+
+def test_a_new_pace_does_not_carry_a_run_past_its_last_step(window, show, settle):
+    bench = show(gallery.demo(DEMO).changed({"replicates": 4}), 10)
+    bench.running = True  # As it is until the next frame, when the engine has just paused.
+    bench.relabel(pace=5.0)
+    assert window.engine.send(lambda: window.engine.pacer.end).result() is None
+    assert settle().step == 10

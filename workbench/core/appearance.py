@@ -69,6 +69,11 @@ def legend_keys(shapes: Sequence[object]) -> list[Dots | Line]:
     return list(keys.values())
 
 
+def with_margin(mean: float, high: float | None) -> str:
+    """A mean, and half its interval if it has one."""
+    return f"{mean:.4g}" + ("" if high is None or not np.isfinite(high) else f" ± {high - mean:.2g}")
+
+
 def tick_texts(values: Sequence[float], spacing: float) -> list[str]:
     unit, suffix = next(((u, s) for u, s in ((1e9, " bn"), (1e6, " M")) if spacing >= u / 10), (1, ""))
     return [f"{round(value / unit, 10) + 0:,.10g}{suffix * (value != 0)}".replace("-", "−") for value in values]

@@ -1,16 +1,17 @@
 """A comparison as a table: in words for people, and as a tidy CSV file."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from workbench.core.appearance import with_margin
 from workbench.engine.comparison import Comparison, Difference, Estimate, Score
 from workbench.engine.kept import Kept
 from workbench.engine.outcome import Outcome
 from workbench.engine.plotting import THIS_RUN
 from workbench.engine.run import Run
+from workbench.engine.sweeping.axes import written
 from workbench.files.table_export import write_rows
 
 HEADINGS = ["Last tenth", "Difference", "95% interval", "Method"]
@@ -38,9 +39,7 @@ def score_texts(score: Score) -> list[str]:
 
 
 def _with_margin(estimate: Estimate) -> str:
-    if estimate.mean is None:
-        return "-"
-    return f"{estimate.mean:.4g}" + ("" if estimate.high is None else f" ± {estimate.high - estimate.mean:.2g}")
+    return "-" if estimate.mean is None else with_margin(estimate.mean, estimate.high)
 
 
 def _signed(value: float | None) -> str:
@@ -61,4 +60,4 @@ def write_comparison(comparison: Comparison, path: Path) -> None:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else written(value)

@@ -1,17 +1,19 @@
 """Small pieces that every part of the window uses. Text given to them is never read as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMessageBox,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -126,6 +128,33 @@ def wheel_proof(widget: W) -> W:
     widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     widget.installEventFilter(_NoWheel(widget))
     return widget
+
+
+def drop_down(name: str, help: str = "", *, shrinks: bool = False) -> QComboBox:
+    """One that `shrinks` takes its width from the layout, and not from its longest entry."""
+    box = wheel_proof(described(QComboBox(), name, help))
+    if shrinks:
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
+
+
+def list_in(box: QComboBox, texts: Mapping[Any, str]) -> None:
+    """Give a drop-down list its values and their texts. If it has those already, it is left alone."""
+    if [(box.itemData(k), box.itemText(k)) for k in range(box.count())] != list(texts.items()):
+        box.clear()
+        for value, text in texts.items():
+            box.addItem(text, value)
+
+
+def push_button(text: str, clicked: Callable[[], Any], help: str = "") -> QPushButton:
+    button = described(QPushButton(text, autoDefault=False), text.removesuffix("…"), help)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def agrees(parent: QWidget, title: str, question: str) -> bool:
+    yes = QMessageBox.StandardButton.Yes
+    return ask(parent, title, question, yes | QMessageBox.StandardButton.Cancel) == yes
 
 
 def ask(parent: QWidget, title: str, text: str, buttons: QMessageBox.StandardButton) -> int:

@@ -21,7 +21,7 @@ from workbench.gui.bench import Bench
 from workbench.gui.panels.editors import Editor, NumberEditor, editor_for
 from workbench.gui.panels.numbers import TextBox, read_number
 from workbench.gui.panels.pickers import Picker
-from workbench.gui.widgets import column, described, discard, holding, icon_button, label, row, wheel_proof
+from workbench.gui.widgets import column, described, discard, drop_down, holding, icon_button, label, row
 
 WIDTH = 324
 REPLICATES = Integer(
@@ -201,7 +201,7 @@ class Sidebar(QScrollArea):
         owner = f"learners.{number}"
         seats = described(TextBox(52), "Seats", "How many seats this learner holds.")
         seats.entered.connect(lambda text: self._propose_for(owner, lambda: {"seats": read_number(text)}, "Seats"))
-        role = wheel_proof(described(QComboBox(), "Role", "The population that these seats join."))
+        role = drop_down("Role", "The population that these seats join.")
         role.addItems(roles)
         role.activated.connect(lambda chosen: self._propose_for(owner, lambda: {"role": chosen}, "Role"))
         remove = icon_button(

@@ -1,8 +1,8 @@
 """The latest value of some series as bars, each with its interval."""
 
-import numpy as np
 from PySide6.QtCore import QPointF
 
+from workbench.core.appearance import with_margin
 from workbench.core.views import Bars
 from workbench.engine.depiction import Bar, bar_extent, bar_shapes, bars
 from workbench.gui.engine_thread import Snapshot
@@ -37,4 +37,4 @@ class BarsCard(PlotCard[Bars]):
         if not 0 <= round(point.y()) < len(self.rows):
             return ""
         name, _, (mean, _, high) = self.rows[round(point.y())]
-        return f"{name}: {mean:.4g}" + (f" ± {high - mean:.2g}" if np.isfinite(high) else "")
+        return f"{name}: {with_margin(mean, high)}"

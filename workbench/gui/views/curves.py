@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication
 
+from workbench.core.appearance import with_margin
 from workbench.core.compiling import Array
 from workbench.core.offers import Bounds
 from workbench.core.views import Curves, Line, Polygon
@@ -21,7 +22,7 @@ from workbench.gui.views.card import PlotCard
 from workbench.gui.views.layer import Layer, Plain
 from workbench.gui.views.marks import Marks
 from workbench.gui.views.shapes import OVERHANG, Shapes, Tracks
-from workbench.gui.widgets import described, wheel_proof
+from workbench.gui.widgets import drop_down
 
 SMOOTH_POINTS = 2500
 """Curves of more points than this in all are antialiased only at rest."""
@@ -56,7 +57,7 @@ class CurvesCard(PlotCard[Curves]):
         self.bands.smooth = False
         for item in self.faint, self.kept, self.bands, self.marks, self.lines:
             self.box.addItem(item, ignoreBounds=True)
-        self.chooser = wheel_proof(described(QComboBox(), "Whose curves to show"))
+        self.chooser = drop_down("Whose curves to show")
         self.chooser.activated.connect(lambda: self.show_details(self._details))
         self.header.insertWidget(1, self.chooser)
         self._settle = QTimer(self, singleShot=True, interval=120)
@@ -191,10 +192,7 @@ class CurvesCard(PlotCard[Curves]):
             for curve in (self.drawn.curves if self.drawn else ())
             if len(curve.points)
         ]
-        lines = [
-            f"{name}: {mean:.4g}" + (f" ± {high - mean:.2g}" if np.isfinite(high) else "")
-            for name, (_, mean, _, high) in rows
-        ]
+        lines = [f"{name}: {with_margin(mean, high)}" for name, (_, mean, _, high) in rows]
         if (number := self.replicate_at(point)) is not None:
             lines.append(f"Replicate {number}: click to open it")
         return "\n".join([f"{self._step_name} {rows[0][1][0]:,.0f}", *lines]) if rows else ""

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QComboBox
 
 from workbench.core.appearance import MOST_TICKS
 from workbench.core.views import Image, Scene, Touch, Trail
@@ -13,7 +12,7 @@ from workbench.engine.depiction import scene_extent, scene_of, scene_shapes
 from workbench.gui.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.shapes import Shapes
-from workbench.gui.widgets import described, wheel_proof
+from workbench.gui.widgets import drop_down
 
 
 class _TouchBox(pg.ViewBox):
@@ -42,7 +41,7 @@ class SceneCard(PlotCard[Scene | Trail]):
         super().__init__(view, _TouchBox(enableMenu=False))
         self.shapes = Shapes()
         self.box.addItem(self.shapes, ignoreBounds=True)
-        self.tools = wheel_proof(described(QComboBox(), "Tool", "What the mouse does on this view"))
+        self.tools = drop_down("Tool", "What the mouse does on this view")
         if view.gesture and view.gesture.tools:
             self.tools.addItems(view.gesture.tools)
             self.header.insertWidget(1, self.tools)
