@@ -21,7 +21,8 @@ from workbench.core.errors import located
 from workbench.core.experiment import Experiment
 from workbench.engine import seat_taking
 from workbench.files import gallery, lessons
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import write_project
 from workbench.files.slides import Script, Slide
 from workbench.gui import theme

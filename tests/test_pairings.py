@@ -19,7 +19,8 @@ from workbench.core.views import Bars, Curves, Listing, Scene, Trail
 from workbench.engine.batch import Batch
 from workbench.engine.pairing import filling, fits
 from workbench.engine.run import Run
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 SMALL = {

@@ -21,7 +21,8 @@ from workbench.engine.scores import scores
 from workbench.engine.seat_taking import YOU, vacancies, with_person, without_moves, without_people
 from workbench.files import gallery
 from workbench.files.experiment_file import read_experiment, write_experiment
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 WORLDS = [name for name, kind in catalogue.environments().items() if issubclass(kind, World)]

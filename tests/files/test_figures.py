@@ -24,7 +24,8 @@ from workbench.files.figures.drawing import figure_of, pixels_of
 from workbench.files.figures.exporting import Request
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet, Tabulation
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import write_project
 
 AWKWARD = r"$\frac{1$ <b>&amp; φ"

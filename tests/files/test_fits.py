@@ -1,6 +1,7 @@
 from workbench.files import gallery
 from workbench.files.fits import plan_fit
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import write_project
 
 

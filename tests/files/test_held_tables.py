@@ -17,7 +17,8 @@ from workbench.engine.batch import Batch
 from workbench.engine.packing import layout
 from workbench.engine.pairing import fits
 from workbench.files.experiment_file import read_experiment, write_experiment
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 from workbench.files.sources import plan
 from workbench.files.table_export import write_predictions

@@ -12,7 +12,8 @@ from tests.support import experiment, played
 from workbench.core.errors import InputError
 from workbench.engine import recording
 from workbench.files import project_file
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 from workbench.files.saved_arrays import fill_array, write_array
 

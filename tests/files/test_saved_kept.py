@@ -7,7 +7,8 @@ from tests.files.test_project_file import GAME, members, npy, rewritten
 from tests.support import played
 from workbench.core.errors import InputError
 from workbench.engine.kept import Kept
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 

@@ -9,7 +9,8 @@ import pytest
 
 from workbench.engine import code_cache
 from workbench.files import gallery
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 PROGRAM = """

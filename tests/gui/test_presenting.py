@@ -11,7 +11,8 @@ from tests.support import series
 from workbench.core.errors import InputError
 from workbench.engine import compiler, precompile
 from workbench.files import gallery
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 from workbench.files.slides import Script, Slide
 from workbench.gui import theme

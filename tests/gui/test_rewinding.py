@@ -5,7 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from tests.support import experiment, played
 from workbench.engine.glimpse import glimpse
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=3)
 

@@ -14,7 +14,8 @@ from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating
 from workbench.core.store import Sheet, Store
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 from workbench.learners.deep.player import usual_payoff
 from workbench.learners.deep.policies import LEAST_SPREAD

@@ -11,7 +11,8 @@ from tests.support import experiment
 from workbench.commands import app
 from workbench.core.errors import InputError
 from workbench.engine.kept import Kept
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 VARIANTS = [{"name": "modest"}, {"name": "proud", "set": {"learners.0.aspiration": 5}}]

@@ -9,7 +9,8 @@ from workbench.core.errors import InputError
 from workbench.core.views import Listing
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 LANDSCAPE = """

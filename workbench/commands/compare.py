@@ -14,7 +14,8 @@ from workbench.engine import comparison
 from workbench.engine.differing import setting_text
 from workbench.engine.outcome import Outcome
 from workbench.files.comparison_table import HEADINGS, outcomes_of, score_texts, write_comparison
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.sources import check_out, read_source
 
 

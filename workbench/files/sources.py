@@ -20,7 +20,8 @@ from workbench.files.experiment_file import read_experiment
 from workbench.files.games import read_game
 from workbench.files.held_tables import with_tables_read
 from workbench.files.nfg import is_game
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project
 from workbench.files.table_file import is_table, read_table
 

@@ -10,7 +10,8 @@ from workbench.engine.sweeping.grid import Grid, check_release
 from workbench.engine.sweeping.results import Results
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.disk import about
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.project_file import read_project, write_project
 
 

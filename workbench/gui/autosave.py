@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime, QObject, QTimer
-from PySide6.QtWidgets import QMessageBox
 
 from workbench.core.errors import InputError
 from workbench.files.project_file import Parcel, read_project
@@ -19,7 +18,6 @@ from workbench.gui.copies import Copy, Origin, orphans
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
 
-Button = QMessageBox.StandardButton
 LOOK_MILLISECONDS = 1000
 REST_SECONDS, REST_RATIO, BYTES_A_SECOND = 10, 20, 2**20
 """After a copy, it rests for the longest of: so many seconds, so many times what it took, and a second a megabyte."""
@@ -138,7 +136,7 @@ class Autosave(QObject):
 
     def delete(self, copy: Copy) -> None:
         question = f"Delete the unsaved work in “{copy.origin().title}” for good?"
-        if widgets.ask(self._window, "Unsaved work", question, Button.Yes | Button.Cancel) == Button.Yes:
+        if widgets.agrees(self._window, "Unsaved work", question):
             copy.claim()
             copy.remove()
             copy.release()

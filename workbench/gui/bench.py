@@ -14,7 +14,7 @@ from workbench.engine.editing import NeedsRestart, edited
 from workbench.engine.kept import Kept
 from workbench.engine.reseating import with_values
 from workbench.engine.seat_taking import without_moves
-from workbench.files.project import Page
+from workbench.files.page import Page
 from workbench.gui.engine_thread import EngineThread, Snapshot
 from workbench.gui.history import Edits, LiveEdit, Restart, Standing
 from workbench.gui.pacer import NO_END
@@ -83,6 +83,12 @@ class Bench(QObject):
         self.engine.tell(turn)
         self._shown_at = self.engine.sent
 
+    def release(self) -> None:
+        """Let go of the results for good. Its widgets may linger in cycles, and must not hold them."""
+        self.undo.clear()
+        self.engine.tell(self.now.page.runs.clear)
+        self.deleteLater()
+
     def _update_page(self) -> None:
         self.engine.tell(partial(vars(self.page).update, vars(self.now.page).copy()))
 
@@ -118,6 +124,17 @@ class Bench(QObject):
         self.running = True
         self.engine.tell(go)
 
+    def hurry(self) -> None:
+        """Go flat out to the last step, and no further."""
+        pacer, last = self.engine.pacer, self.experiment.steps
+
+        def go() -> None:
+            pacer.pace = 0
+            pacer.run_until(last)
+
+        self.running = True
+        self.engine.tell(go)
+
     def pause(self) -> None:
         self.running = False
         self.engine.tell(self.engine.pacer.pause)
@@ -140,10 +157,6 @@ class Bench(QObject):
         self.running = False
         self.now.places = [min((step, 0), reached) for reached in self.now.reached]
         self.engine.tell(partial(self.engine.pacer.rewind, step))
-
-    def fork(self) -> Page:
-        """A page of its own that stands at the moment on show."""
-        return self.engine.send(self.page.fork).result()
 
     def _branch(self, afresh: bool = False) -> None:
         """Go on from the moment on show, with a future of its own."""

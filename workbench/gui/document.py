@@ -144,9 +144,7 @@ class Document(QObject):
     def _drop(self, number: int) -> None:
         bench = self.benches.pop(number)
         self.undo.removeStack(bench.undo)
-        bench.undo.clear()
-        self.engine.tell(bench.now.page.runs.clear)  # Its widgets may linger in cycles, and must not hold the results.
-        bench.deleteLater()
+        bench.release()
 
     def project(self) -> Project:
         """Its pages belong to the engine's thread."""

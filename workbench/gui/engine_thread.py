@@ -16,7 +16,7 @@ from workbench.engine.glimpse import Glimpse
 from workbench.engine.kept import Kept
 from workbench.engine.precompile import start_compiling
 from workbench.engine.run import Run
-from workbench.files.project import Page
+from workbench.files.page import Page
 from workbench.gui.mishaps import unexpected
 from workbench.gui.pacer import Pacer
 

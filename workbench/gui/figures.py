@@ -94,15 +94,6 @@ class Figures:
         """For scenes that belong to no run, such as a study's."""
         self._files.attempt("export", lambda: self._export(sheet_of_scenes(scenes), scenes[0].title))
 
-    def copy_scenes(self, scenes: Sequence[Scene]) -> None:
-        self._files.attempt("copy", lambda: self._copy(sheet_of_scenes(scenes)))
-
-    def export_scene(self, scene: Scene) -> None:
-        self.export_scenes([scene])
-
-    def copy_scene(self, scene: Scene) -> None:
-        self.copy_scenes([scene])
-
     def _export(self, sheet: Sheet, title: str) -> None:
         def write(progress: Progress) -> None:
             assert path

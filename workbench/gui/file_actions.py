@@ -165,7 +165,7 @@ class FileActions:
         return True
 
     def _agrees(self, question: str) -> bool:
-        return widgets.ask(self.window, "Could not save", question, Button.Yes | Button.Cancel) == Button.Yes
+        return widgets.agrees(self.window, "Could not save", question)
 
     def export(self, ending: str, watched: bool = False) -> None:
         if path := self.ask_for_name("Export", ending):
@@ -190,11 +190,7 @@ class FileActions:
         # Qt takes "week 3.5" to have an ending already, so it has not asked about the file that is really meant.
         path = chosen.with_name(f"{chosen.name}.{dialog.defaultSuffix()}")
         question = f"“{path.name}” already exists. Replace it?"
-        return (
-            path
-            if not path.exists() or widgets.ask(self.window, title, question, Button.Yes | Button.No) == Button.Yes
-            else None
-        )
+        return path if not path.exists() or widgets.agrees(self.window, title, question) else None
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]

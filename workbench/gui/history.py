@@ -8,8 +8,7 @@ from PySide6.QtGui import QUndoCommand
 
 from workbench.core.experiment import Experiment
 from workbench.core.views import Changes
-from workbench.engine.editing import merged_values
-from workbench.files.project import Page
+from workbench.files.page import Page
 
 GLIDE_SECONDS = 0.7
 
@@ -30,12 +29,9 @@ class Standing:
 
     @classmethod
     def of(cls, page: Page) -> "Standing":
-        draft = page.experiment
-        for run in page.runs:
-            draft = draft.changed_in(run.name, merged_values(run.log)) if run.log else draft
         places = [divmod(run.shown, run.parts) for run in page.runs]
         values = [run.values_at(step) for run, (step, _) in zip(page.runs, places, strict=True)]
-        return cls(replace(page), draft, values, places, list(places))
+        return cls(replace(page), page.draft(), values, places, list(places))
 
     @property
     def begun(self) -> bool:

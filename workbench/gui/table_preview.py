@@ -23,7 +23,16 @@ from workbench.core.tables.preparing import Prepared, encoding_of, role
 from workbench.core.tables.recipe import GROUP, RANDOM, TYPES, encodings_for
 from workbench.core.tables.tabular import Tabular
 from workbench.gui import theme
-from workbench.gui.widgets import ElidedLabel, column, described, holding, label, row, tip, wheel_proof
+from workbench.gui.widgets import (
+    ElidedLabel,
+    column,
+    drop_down,
+    holding,
+    label,
+    list_in,
+    row,
+    tip,
+)
 
 HEADINGS = {
     "Column": 170,
@@ -184,8 +193,7 @@ class TablePreview(QDialog):
 
 
 def _choice(name: str, help: str, chosen: Callable[[Any], None]) -> QComboBox:
-    box = wheel_proof(described(QComboBox(), name, help))
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box = drop_down(name, help, shrinks=True)
     box.activated.connect(lambda: chosen(box.currentData()))
     return box
 
@@ -200,8 +208,5 @@ def _worded(options: Iterable[str]) -> dict[Any, str]:
 
 
 def _fill(box: QComboBox, texts: dict[Any, str], value: Any) -> None:
-    if [(box.itemData(k), box.itemText(k)) for k in range(box.count())] != list(texts.items()):
-        box.clear()
-        for data, text in texts.items():
-            box.addItem(text, data)
+    list_in(box, texts)
     box.setCurrentIndex(list(texts).index(value))

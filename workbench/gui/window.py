@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QPlainTextEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
 from workbench.core import palette
 from workbench.core.experiment import Experiment
@@ -34,8 +34,6 @@ from workbench.gui.tools import Narrowing
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
-
-Button = QMessageBox.StandardButton
 
 
 class MainWindow(QMainWindow):
@@ -206,7 +204,7 @@ class MainWindow(QMainWindow):
             return
         question = f"Remove “{bench.experiment.title}” and its results from the project?"
         worked_on = bench.now.begun or bench.undo.count() or document.path
-        if worked_on and widgets.ask(self, "Close experiment", question, Button.Yes | Button.Cancel) != Button.Yes:
+        if worked_on and not widgets.agrees(self, "Close experiment", question):
             return
         shown = self.workspace is not None and self.workspace.bench is bench
         document.remove(number)

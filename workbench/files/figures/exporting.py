@@ -17,7 +17,8 @@ from workbench.files.figures.animation import FRAMES, MOST_FRAMES, Progress, own
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet
 from workbench.files.held_tables import with_tables_read
-from workbench.files.project import Page, Project
+from workbench.files.page import Page
+from workbench.files.project import Project
 from workbench.files.sources import read_source
 
 ENDINGS = (*FIGURE_ENDINGS, ".gif")

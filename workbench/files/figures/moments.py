@@ -12,7 +12,7 @@ from workbench.engine.glimpse import Glimpse, glimpse
 from workbench.engine.kept import Kept
 from workbench.engine.plotting import plot
 from workbench.files.figures.panels import Panel, Sheet, curves_panel, panel_of
-from workbench.files.project import Page
+from workbench.files.page import Page
 
 
 @dataclass(frozen=True)

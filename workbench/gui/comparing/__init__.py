@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton
 from workbench.core.experiment import Experiment
 from workbench.core.record import MOST_REPLICATES
 from workbench.engine.outcome import single_replicate
+from workbench.files.sources import alone
 from workbench.gui.bench import Bench
 from workbench.gui.comparing import keeping
 from workbench.gui.tools import button_for, dressed
@@ -77,9 +78,7 @@ class Comparing:
         if bench := self.window.document.bench:
             page = bench.page
             name, step = bench.experiment.variant_names()[bench.active], bench.step
-            whole = self.window.document.wait_for(lambda: page.replayable().variant(name))
-            if name:
-                whole = whole.model_copy(update={"title": f"{whole.title} ({name})"})
+            whole = self.window.document.wait_for(lambda: alone(page.replayable(), name))
             self.replay(single_replicate(whole, number), step)
 
     def replay(self, experiment: Experiment, step: int) -> None:

@@ -17,7 +17,17 @@ from workbench.files.comparison_table import HEADINGS, in_order, outcomes_of, sc
 from workbench.gui import theme
 from workbench.gui.comparing import keeping
 from workbench.gui.comparing.follower import Follower
-from workbench.gui.widgets import ElidedLabel, column, described, icon_button, label, row, tip, wheel_proof
+from workbench.gui.widgets import (
+    ElidedLabel,
+    column,
+    described,
+    drop_down,
+    icon_button,
+    label,
+    list_in,
+    row,
+    tip,
+)
 from workbench.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -82,7 +92,7 @@ class ComparisonPanel(QFrame):
         Follower(workspace, self._wanted, self._show)
 
     def _chooser(self, name: str, help: str) -> QComboBox:
-        box = wheel_proof(described(QComboBox(), name, help))
+        box = drop_down(name, help)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.setMaximumWidth(theme.px(230))
         return box
@@ -190,10 +200,7 @@ class ComparisonPanel(QFrame):
 
 
 def _offer(box: QComboBox, labels: dict[str, str], chosen: str) -> None:
-    if list(labels) != [box.itemData(k) for k in range(box.count())]:
-        box.clear()
-        for name, text in labels.items():
-            box.addItem(text, name)
+    list_in(box, labels)
     if not box.view().isVisible():
         box.setCurrentIndex(box.findData(chosen))
 

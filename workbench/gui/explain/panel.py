@@ -19,7 +19,7 @@ from workbench.gui.explain.equations import typeset_ahead
 from workbench.gui.explain.links import Links
 from workbench.gui.explain.sheet import Layout, Sheet
 from workbench.gui.panels.editors import Editor
-from workbench.gui.widgets import column, described, label, row, wheel_proof
+from workbench.gui.widgets import column, drop_down, label, row
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
@@ -40,12 +40,6 @@ def rule_of(built: Built, seat: int) -> list[Item]:
 
 def _formulas(items: list[Item]) -> list[str]:
     return [item.latex for item in items if isinstance(item, Equation)]
-
-
-def _picker(name: str) -> QComboBox:
-    box = wheel_proof(described(QComboBox(), name))
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
 
 
 def _offer(box: QComboBox, names: list[str]) -> None:
@@ -74,7 +68,10 @@ class ExplainPanel(QFrame):
         self.setObjectName("card")
         self.setFixedWidth(theme.px(width))
 
-        self.learner, self.seat = _picker("Learner to explain"), _picker("Seat to explain")
+        self.learner, self.seat = (
+            drop_down("Learner to explain", shrinks=True),
+            drop_down("Seat to explain", shrinks=True),
+        )
         self.title, self.whose = label(style="title"), label(style="note", wrap=True)
         self.sheet, self.scroller = Sheet(), QScrollArea()
         self.scroller.setWidget(self.sheet)

@@ -16,7 +16,7 @@ from workbench.core.tables.table import Table
 from workbench.engine.fitting.headers import LAYOUTS, meanings
 from workbench.engine.fitting.reading import people_in, read_people
 from workbench.engine.fitting.sheet import ChoiceSheet
-from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row, wheel_proof
+from workbench.gui.widgets import ElidedLabel, column, described, discard, drop_down, holding, label, row
 
 NO_COLUMN = "(none)"
 MOST_FIELDS = 24
@@ -126,8 +126,7 @@ class DataPanel(QWidget):
         discard(old)
 
     def _picker(self, key: str, name: str, options: list[str], chosen: str, act: Callable[[str], None]) -> QComboBox:
-        box = self.fields[key] = wheel_proof(described(QComboBox(), name))
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box = self.fields[key] = drop_down(name, shrinks=True)
         box.addItems(options)
         box.setCurrentText(chosen)
         box.currentTextChanged.connect(act)

@@ -33,6 +33,7 @@ class FitJob(QObject):
         process.readyReadStandardOutput.connect(self._read)
         process.finished.connect(self._died)
         process.errorOccurred.connect(self._died)
+        process.setEnvironment([f"{name}={value}" for name, value in children.environment().items()])
         process.start(sys.executable, children.arguments(worker.__name__))
         process.write(pickle.dumps(experiment))
         process.closeWriteChannel()

@@ -1,13 +1,12 @@
 """The tab of one fit."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QFocusEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
@@ -23,12 +22,10 @@ from workbench.gui.fit.data_panel import DataPanel
 from workbench.gui.fit.job import FitJob
 from workbench.gui.fit.model_panel import ModelPanel
 from workbench.gui.fit.results import INVITATION, Results
-from workbench.gui.widgets import ElidedLabel, column, described, holding, label, row
+from workbench.gui.widgets import ElidedLabel, column, holding, label, push_button, row
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
-
-Button = QMessageBox.StandardButton
 
 
 class FitSheet(QWidget):
@@ -64,12 +61,12 @@ class FitSheet(QWidget):
         scroll.setFixedWidth(300)
         scroll.setWidget(self._plan)
 
-        self.go = _button("Fit", "Start the fit, or cancel it", self._start_or_cancel)
+        self.go = push_button("Fit", self._start_or_cancel, "Start the fit, or cancel it")
         self.go.setObjectName("primary")
         self.go.setMinimumWidth(110)
-        self.apply = _button("Apply to the experiment", "Set the parameters to their estimates", self._apply)
-        self.to_table = _button("Export the table…", "The estimates and the ranking, as CSV", self._export_table)
-        self.to_figure = _button("Export the figure…", "The plots, as PNG, SVG or PDF", self._export_figure)
+        self.apply = push_button("Apply to the experiment", self._apply, "Set the parameters to their estimates")
+        self.to_table = push_button("Export the table…", self._export_table, "The estimates and the ranking, as CSV")
+        self.to_figure = push_button("Export the figure…", self._export_figure, "The plots, as PNG, SVG or PDF")
         buttons = row(self.go, None, self.apply, self.to_table, self.to_figure, margins=(14, 8, 14, 8))
         QShortcut(QKeySequence("Escape"), self, self._cancel, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
@@ -192,15 +189,9 @@ class FitSheet(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         question = "Remove this fit and its data from the project?"
-        if not self.fit or widgets.ask(self, "Close fit", question, Button.Yes | Button.Cancel) == Button.Yes:
+        if not self.fit or widgets.agrees(self, "Close fit", question):
             self.given_up.emit()
 
 
 def _types(experiment: Experiment) -> list[str]:
     return [experiment.environment.type, *(entry.type for entry in experiment.learners)]
-
-
-def _button(text: str, help: str, act: Callable[[], None]) -> QPushButton:
-    button = described(QPushButton(text), text.removesuffix("…"), help)
-    button.clicked.connect(lambda: act())
-    return button

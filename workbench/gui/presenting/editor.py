@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from workbench.core.errors import InputError
 from workbench.engine.quotes import figure
 from workbench.files.slides import MOST_TITLE, Slide
 from workbench.gui.presenting.console import entries
 from workbench.gui.presenting.sheet import Sheet
-from workbench.gui.widgets import column, described, discard, holding, icon_button, label, row
+from workbench.gui.widgets import column, described, discard, holding, icon_button, label, push_button, row
 
 if TYPE_CHECKING:
     from workbench.gui.presenting.presenter import Presenter
@@ -29,11 +29,11 @@ class SlideEditor(QDialog):
         self._presenter, self.deck = presenter, presenter.deck
         self._filling = False
         self.status, self.faults = label(style="muted"), label(style="fault", wrap=True)
-        present = _button("Present from this slide", lambda: presenter.present_slides(self.deck.number))
+        present = push_button("Present from this slide", lambda: presenter.present_slides(self.deck.number))
         present.setObjectName("primary")
         sides = row(self._make_list(), self._make_form(), spacing=16)
         sides.setStretch(1, 1)
-        foot = row(self.status, None, _button("Close", self.hide), present)
+        foot = row(self.status, None, push_button("Close", self.hide), present)
         self.setLayout(column(sides, foot, spacing=12, margins=(14, 14, 14, 12)))
         self.resize(parent.size() * 0.92)
 
@@ -73,9 +73,11 @@ class SlideEditor(QDialog):
             icon_button("redo", "Redo", deck.undo.redo),
         )
         adding = row(
-            _button("+ Experiment", presenter.add_from_screen, "Add a slide of the experiment on screen, as it stands"),
-            _button("+ Text", presenter.add_text, "Add a slide of text and mathematics"),
-            _button("+ Picture", presenter.add_picture, "Add a slide with a PNG or JPEG picture"),
+            push_button(
+                "+ Experiment", presenter.add_from_screen, "Add a slide of the experiment on screen, as it stands"
+            ),
+            push_button("+ Text", presenter.add_text, "Add a slide of text and mathematics"),
+            push_button("+ Picture", presenter.add_picture, "Add a slide with a PNG or JPEG picture"),
         )
         side = holding(column(adding, self.list, tools))
         side.setFixedWidth(310)
@@ -101,8 +103,8 @@ class SlideEditor(QDialog):
             fields.addSpacing(6)
         self.rule = QCheckBox("Show the learner's rule beside the views")
         self.rule.clicked.connect(lambda: self._write("rule", self.rule.isChecked()))
-        opening = _button("Open as a tab", self._presenter.open_slide, "Work on a copy of this slide's experiment")
-        retaking = _button(
+        opening = push_button("Open as a tab", self._presenter.open_slide, "Work on a copy of this slide's experiment")
+        retaking = push_button(
             "Retake from the screen", self._presenter.retake, "Put the experiment on screen in its place"
         )
         self._for_experiments = holding(column(self.rule, row(opening, retaking, None)))
@@ -186,9 +188,3 @@ def _faults(slide: Slide, sheet: Sheet) -> list[str]:
         except InputError as error:
             faults.append(str(error))
     return faults
-
-
-def _button(text: str, act: Callable[[], object], help: str = "") -> QPushButton:
-    button = described(QPushButton(text, autoDefault=False), text, help)
-    button.clicked.connect(lambda: act())
-    return button

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 
 from workbench.core.errors import InputError
 from workbench.files import lessons
-from workbench.files.project import Page
+from workbench.files.page import Page
 from workbench.files.slides import MOST_TEXT, MOST_TITLE, Script, Slide
 from workbench.gui.presenting.deck import Deck
 from workbench.gui.presenting.readiness import Readiness, WaitingRoom

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
 from workbench.engine.precompile import start_compiling
-from workbench.files.project import Page
+from workbench.files.page import Page
 from workbench.gui.presenting.deck import Deck
 from workbench.gui.widgets import column, described, label
 

@@ -150,20 +150,10 @@ class Show(QObject):
             self.bench.run()
         else:
             if self.bench and self.bench.step < self.bench.experiment.steps:
-                self._hurry(self.bench)
+                self._hurrying = True
+                self.bench.hurry()
             self._reveal(True)
         self._prompt()
-
-    def _hurry(self, bench: Bench) -> None:
-        """`Bench.run` would go on without end if the engine had just got to the last step."""
-        pacer, last = bench.engine.pacer, bench.experiment.steps
-
-        def go() -> None:
-            pacer.pace = 0
-            pacer.run_until(last)
-
-        self._hurrying = bench.running = True
-        bench.engine.tell(go)
 
     def back(self) -> None:
         self._reveal(False) if self.answered else self.go_to(self.number - 1)
@@ -266,9 +256,7 @@ class Show(QObject):
         engine, bench, self.bench = self._window.engine, self.bench, None
         engine.tell(partial(engine.show_page, None))
         if bench and bench is not self._live:
-            bench.undo.clear()
-            engine.tell(bench.now.page.runs.clear)  # Its widgets may linger in cycles, and must not hold the results.
-            bench.deleteLater()
+            bench.release()
 
     def end(self) -> None:
         if self._over:

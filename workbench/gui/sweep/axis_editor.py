@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core import catalogue
 from workbench.core.errors import InputError, located
@@ -84,13 +84,12 @@ class AxisEditor(QFrame):
         super().__init__()
         self._options = choices
         self.setObjectName("card")
-        self.parameter = widgets.wheel_proof(widgets.described(QComboBox(), "Parameter to vary"))
-        self.parameter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.parameter = widgets.drop_down("Parameter to vary", shrinks=True)
         self.parameter.setMaxVisibleItems(20)
         self.parameter.addItems([option.name for option in choices])
         self.parameter.setCurrentIndex(chosen)
         self.remove = widgets.icon_button("close", "Do not vary this parameter", self.removed.emit)
-        self.spacing = widgets.wheel_proof(widgets.described(QComboBox(), "How the values are spaced"))
+        self.spacing = widgets.drop_down("How the values are spaced")
         self.spacing.addItems([STEPS, RATIOS, LIST])
         self.first, self.last, self.count, self.listed = (
             widgets.described(QLineEdit(), name) for name in ("From", "To", "How many values", "Values")

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.core.blame import described
 from workbench.core.errors import InputError
 from workbench.engine.sweeping.workers import Workers, hire
 from workbench.gui.mishaps import unexpected
@@ -54,7 +55,7 @@ class Job(QObject):
             return
         self._timer.stop()
         if not self.cancelled and (error := self._result.exception()):
-            self.failed.emit(str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+            self.failed.emit(described(error))
             if not isinstance(error, InputError):
                 unexpected(error)
         elif not self.cancelled:

@@ -4,16 +4,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.gui.widgets import ElidedLabel, column, described, holding, label, wheel_proof
-
-
-def _chooser(name: str) -> QComboBox:
-    box = wheel_proof(described(QComboBox(), name))
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
+from workbench.gui.widgets import ElidedLabel, column, described, drop_down, holding, label, list_in, wheel_proof
 
 
 class LookPanel(QWidget):
@@ -22,8 +16,8 @@ class LookPanel(QWidget):
     def __init__(self, sweep: Sweep) -> None:
         super().__init__()
         self._sweep, axes = sweep, sweep.grid.axes
-        self.series, self.across, self.second, self.kind = map(
-            _chooser, ("Result", "Across", "Second parameter", "Shown as")
+        self.series, self.across, self.second, self.kind = (
+            drop_down(name, shrinks=True) for name in ("Result", "Across", "Second parameter", "Shown as")
         )
         self.across.addItems([axis.label for axis in axes])
         self.second.addItems(["None", *(axis.label for axis in axes)])
@@ -48,10 +42,7 @@ class LookPanel(QWidget):
 
     def refresh(self) -> None:
         grid, look, series = self._sweep.grid, self._sweep.look, self._sweep.series()
-        if series != [self.series.itemData(k) for k in range(self.series.count())]:
-            self.series.clear()
-            for name in series:
-                self.series.addItem(grid.series.get(name, name), name)
+        list_in(self.series, {name: grid.series.get(name, name) for name in series})
         self.series.setCurrentIndex(max(self.series.findData(look.series), 0))
         self.across.setCurrentIndex(look.across)
         self.second.setCurrentIndex(0 if look.second is None else look.second + 1)

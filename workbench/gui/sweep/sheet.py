@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMessageBox, QProgressBar, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QPushButton, QScrollArea, QWidget
 
 from workbench.core.views import Scene
 from workbench.engine.sweeping.checking import check_grid
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
 
 FRAME_MILLISECONDS, MOST_FAILURES = 200, 200
-Button = QMessageBox.StandardButton
 Drawn = tuple[Plot, Scene, list[tuple[int, str]]]
 
 
@@ -216,7 +215,7 @@ class SweepSheet(QWidget):
             self._window.files.attempt("export", partial(self._window.document.wait_for, write))
 
     def export_figure(self) -> None:
-        self._window.figures.export_scene(self.card.scene)
+        self._window.figures.export_scenes([self.card.scene])
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """With a focus proxy, Tab would jump to the plot past the controls that come before it."""
@@ -228,5 +227,5 @@ class SweepSheet(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         question = "Remove this sweep and its results from the project?"
-        if widgets.ask(self, "Close sweep", question, Button.Yes | Button.Cancel) == Button.Yes:
+        if widgets.agrees(self, "Close sweep", question):
             self.given_up.emit()

@@ -1,11 +1,11 @@
 """The choice of who runs a sweep: this machine's cores, or a cluster."""
 
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.engine.sweeping.runner import counted
 from workbench.engine.workers import cores
-from workbench.gui.widgets import described, row, wheel_proof
+from workbench.gui.widgets import described, drop_down, row
 
 
 class Where(QWidget):
@@ -15,7 +15,7 @@ class Where(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.places = wheel_proof(described(QComboBox(), "Run on", "Where the runs are computed"))
+        self.places = drop_down("Run on", "Where the runs are computed")
         for count in range(cores(), 0, -1):
             self.places.addItem(f"This computer, {counted(count, 'core')}", count)
         self.places.addItem("A Dask cluster", None)
