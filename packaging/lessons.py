@@ -16,16 +16,16 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from workbench.core import palette
 from workbench.core.errors import located
 from workbench.core.experiment import Experiment
-from workbench.engine import seat_taking
+from workbench.core.showing import palette
+from workbench.engine.seating import seat_taking
 from workbench.files import gallery, lessons
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import write_project
-from workbench.files.slides import Script, Slide
-from workbench.gui import theme
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import write_project
+from workbench.files.projects.slides import Script, Slide
+from workbench.gui.parts import theme
 
 SOURCES = Path(__file__).with_suffix("")
 SHARPNESS = 3

@@ -11,12 +11,12 @@ from PySide6.QtCore import QEventLoop, QPoint, QSettings, QSize, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from workbench.core import palette
+from workbench.core.showing import palette
 from workbench.files import gallery
-from workbench.files.project import Project
-from workbench.gui import theme
+from workbench.files.projects.project import Project
 from workbench.gui.app import Application
 from workbench.gui.gallery_page import PICTURE
+from workbench.gui.parts import theme
 from workbench.gui.views.card import PlotCard
 from workbench.gui.window import MainWindow
 

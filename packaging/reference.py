@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from workbench.core import catalogue
 from workbench.core.models import Model
 from workbench.core.parameters import Parameter
-from workbench.engine.pairing import fits
+from workbench.engine.seating.pairing import fits
 from workbench.gui.help.pages import anchor
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from workbench.core import blame, catalogue, plugins
+from workbench.core import catalogue
+from workbench.core.outside import blame, plugins
 
 PAGE = (Path(__file__).parent.parent / "docs/plugins.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r"as `(\w+)\.py`:\n\n```python\n(.*?)```", PAGE, re.S))

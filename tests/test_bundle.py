@@ -6,7 +6,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from workbench.engine import seat_taking
+from workbench.engine.seating import seat_taking
 from workbench.files import gallery, warm_up
 
 ROOT = Path(__file__).parents[1]

@@ -12,9 +12,9 @@ import workbench
 from workbench.commands import execute
 from workbench.core.experiment import Variant
 from workbench.files import gallery
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import write_project
 from workbench.files.sources import plan, read_source
 
 

@@ -6,8 +6,8 @@ from scipy import stats
 
 import workbench
 from tests.test_cli import cli as cli
-from workbench.engine.kept import Kept
-from workbench.files.project_file import read_project, write_project
+from workbench.engine.results.kept import Kept
+from workbench.files.projects.project_file import read_project, write_project
 
 FORGETFUL = {"learners.0.recency": 0.5}
 

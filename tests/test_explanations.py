@@ -10,11 +10,11 @@ from tests.support import experiment
 from tests.test_pairings import PAIRINGS, small
 from workbench.core import catalogue
 from workbench.core.errors import InputError
-from workbench.core.explaining import Equation, Family, Sentence, Table
 from workbench.core.models import Evolver, Learner
 from workbench.core.parameters import Choice, Flag
+from workbench.core.showing.explaining import Equation, Family, Sentence, Table
 from workbench.engine.run import Run
-from workbench.engine.working import RESULT, SLOT, Working
+from workbench.engine.showing.working import RESULT, SLOT, Working
 from workbench.gui.explain.equations import set_piece
 
 BRISK = {

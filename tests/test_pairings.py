@@ -17,11 +17,11 @@ from workbench.core.models import Learner
 from workbench.core.parameters import Choice, Flag, Integer, Number
 from workbench.core.views import Bars, Curves, Listing, Scene, Trail
 from workbench.engine.batch import Batch
-from workbench.engine.pairing import filling, fits
 from workbench.engine.run import Run
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.engine.seating.pairing import filling, fits
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 SMALL = {
     name: values

@@ -11,8 +11,8 @@ from self_check import DEMO
 from start import choose_processor
 
 from workbench.core.experiment import Experiment
-from workbench.engine import code_cache
-from workbench.engine.precompile import single_runs
+from workbench.engine.compiling import code_cache
+from workbench.engine.compiling.precompile import single_runs
 from workbench.engine.workers import cores
 from workbench.files import gallery, warm_up
 

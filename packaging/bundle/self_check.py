@@ -57,7 +57,7 @@ def wait_until(condition: Callable[[], object]) -> None:
 def the_window(out: Path) -> str:
     from PySide6.QtCore import QSettings
 
-    from workbench.engine import code_cache
+    from workbench.engine.compiling import code_cache
     from workbench.gui.app import Application
 
     app, began = Application(), time.perf_counter()
@@ -111,7 +111,7 @@ def a_sweep(out: Path) -> str:
 
 def figures(out: Path) -> str:
     import workbench
-    from workbench.gui.mathematics import typeset
+    from workbench.gui.parts.mathematics import typeset
 
     for ending in "png", "svg", "pdf", "gif":
         workbench.save_figure(out / "week 3 é.lwb", out / f"figure.{ending}", frames=2 if ending == "gif" else None)
@@ -123,7 +123,7 @@ def other_packages(out: Path) -> str:
     import gymnasium
 
     import workbench
-    from workbench.files.table_file import read_table
+    from workbench.files.tables.table_file import read_table
     from workbench.gui.help import pages
 
     assert workbench.run(out / "plugged-in.toml").summary["reward"]["mean"] == 1

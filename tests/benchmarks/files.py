@@ -11,9 +11,9 @@ from pathlib import Path
 from workbench.core.errors import InputError
 from workbench.core.experiment import Edit
 from workbench.files import gallery
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import FORMAT, Parcel, read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import FORMAT, Parcel, read_project, write_project
 from workbench.files.sources import read_file
 
 OCHS = gallery.demo("roth-erev-ochs").variant()

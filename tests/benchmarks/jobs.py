@@ -18,7 +18,7 @@ from window import wait
 import workbench
 from workbench.files import gallery
 from workbench.files.fits import plan_fit
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.project_file import read_project, write_project
 from workbench.files.sources import plan_sweep, read_file
 
 SIZES = 1, 10
@@ -136,8 +136,8 @@ def commands_table(gaps):
 def in_window(window, size):
     """Each job is timed from the answer to its dialog until its result is on show."""
     from workbench.engine.sweeping.sweep import Sweep
-    from workbench.files.project import Project
-    from workbench.gui.table_preview import TablePreview
+    from workbench.files.projects.project import Project
+    from workbench.gui.filing.table_preview import TablePreview
 
     def take_up(project):
         window.show_gallery()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.parameters import Integer, Integers
-from workbench.engine.reseating import with_values
 from workbench.engine.run import Run
+from workbench.engine.seating.reseating import with_values
 from workbench.files import gallery
 from workbench.files.experiment_file import read_experiment
 

@@ -20,11 +20,11 @@ import psutil
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 
 from workbench.files import gallery
-from workbench.files.page import Page
-from workbench.files.project import Project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
 from workbench.files.sources import read_source
 from workbench.gui.app import Application
-from workbench.gui.pacer import NO_END, Pacer
+from workbench.gui.state.pacer import NO_END, Pacer
 
 START = """
 import os, time

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import stats
 
-from workbench.core import chance
+from workbench.core.numerics import chance
 
 
 def test_splitmix64_gives_the_reference_numbers():

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import stats
 
-from workbench.core import chance
-from workbench.engine.compiler import machine_code
+from workbench.core.numerics import chance
+from workbench.engine.compiling.compiler import machine_code
 
 
 def stream():

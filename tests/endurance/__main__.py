@@ -30,7 +30,7 @@ def main():
     parser.add_argument("--log", type=Path, default=Path(tempfile.gettempdir(), "endurance.log"))
     options = parser.parse_args()
     faulthandler.enable()
-    warnings.filterwarnings("ignore", "overflow encountered in scalar", module="workbench.core.chance")
+    warnings.filterwarnings("ignore", "overflow encountered in scalar", module="workbench.core.numerics.chance")
     Application().setQuitOnLastWindowClosed(False)
     faults, done = 0, Counter()
     with few_compiles(), options.log.open("w", encoding="utf-8", buffering=1) as log:
@@ -39,6 +39,7 @@ def main():
                 driver = Driver(seed, Path(folder), partial(print, file=log))
                 found = driver.perform(min(ROUND, options.actions - first))
             faults, done = faults + len(found), done + driver.done
+            gc.unfreeze()  # The window exempts from collection all that is there when it loads a module.
             gc.collect()
             held = psutil.Process().memory_info().rss / 1e6
             print(

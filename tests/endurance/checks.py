@@ -2,7 +2,7 @@
 
 from workbench.engine.run import Run
 from workbench.files.experiment_file import write_experiment
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 from workbench.files.sources import read_file
 
 MOST_SECONDS = 0.5

@@ -19,9 +19,9 @@ from tests.fitting.subjects import pair, simulated
 from tests.test_pairings import PAIRINGS, small
 from workbench.files import gallery
 from workbench.files.experiment_file import write_experiment
-from workbench.files.table_file import read_table
-from workbench.gui.banner import Banner
-from workbench.gui.file_actions import FileActions
+from workbench.files.tables.table_file import read_table
+from workbench.gui.filing.file_actions import FileActions
+from workbench.gui.parts.banner import Banner
 from workbench.gui.seat.move_bar import MoveBar
 from workbench.gui.window import MainWindow
 

@@ -6,10 +6,10 @@ from scipy import stats
 
 from tests.support import experiment, played, series
 from workbench.core.errors import InputError
-from workbench.engine import outcome
-from workbench.engine.comparison import Difference, compare, difference
-from workbench.engine.differing import differing, setting_text
-from workbench.engine.outcome import Outcome, single_replicate
+from workbench.engine.results import outcome
+from workbench.engine.results.comparison import Difference, compare, difference
+from workbench.engine.results.differing import differing, setting_text
+from workbench.engine.results.outcome import Outcome, single_replicate
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=6)
 RANDOM = np.random.default_rng(0)

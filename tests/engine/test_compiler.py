@@ -10,8 +10,8 @@ import pytest
 
 from tests.support import experiment, played
 from workbench.core.compiling import compiled
-from workbench.engine.compiler import machine_code
-from workbench.engine.packing import layout, pack
+from workbench.engine.compiling.compiler import machine_code
+from workbench.engine.compiling.packing import layout, pack
 from workbench.engine.run import Run
 
 RULE = """
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 """
 PROGRAM = """
 from rule import Rule
-from workbench.engine import compiler, packing
+from workbench.engine.compiling import compiler, packing
 
 def ask(rule):
     return rule.answer()
@@ -120,13 +120,14 @@ def test_shipped_code_serves_from_any_folder_but_only_the_processor_that_it_is_f
         return subprocess.check_output(command, env=os.environ | setting, text=True).split()
 
     program = """
-from workbench.engine import compiler
+from workbench.engine.compiling import compiler
 from workbench.engine.course import helpers
 piece = list(helpers())[0]
 print(compiler.is_ready(*piece))
 """
-    load = "compiler.machine_code(*piece)\nimport sys\nprint('workbench.engine.bridge' in sys.modules)\n"
-    ship = f"import pathlib, workbench.engine.code_cache as c\nc.SHIPPED = pathlib.Path({str(tmp_path / 'kernels')!r})"
+    load = "compiler.machine_code(*piece)\nimport sys\nprint('workbench.engine.compiling.bridge' in sys.modules)\n"
+    ship = "import pathlib, workbench.engine.compiling.code_cache as c\n"
+    ship += f"c.SHIPPED = pathlib.Path({str(tmp_path / 'kernels')!r})"
     assert answer("builder", program + load, tmp_path) == ["False", "True"]
     assert answer("student", ship + program + load, tmp_path / "own") == ["True", "False"]
     assert answer("another", ship + program, tmp_path / "own", processor="another") == ["False"]

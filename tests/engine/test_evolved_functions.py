@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, played, series, started
+from workbench.core.contracts.genomes import GENES_A_PART
 from workbench.core.errors import InputError
-from workbench.core.genomes import GENES_A_PART
 from workbench.engine.batch import Batch
 from workbench.engine.loops import exam
-from workbench.engine.predictions import predictions
+from workbench.engine.results.predictions import predictions
 from workbench.engine.run import Run
 from workbench.learners.evolution.trees import FIRST_INPUT, SUBTRACT, constant_node
 

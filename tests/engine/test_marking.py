@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, played, series
+from workbench.core.contracts.examples import TEST, TRAINING, Data, Examples
 from workbench.core.errors import InputError
-from workbench.core.examples import TEST, TRAINING, Data, Examples
 from workbench.core.store import Sheet, Store
 from workbench.engine.loops.marking import make_marker
 from workbench.engine.loops.marking_views import marking_views
-from workbench.engine.predictions import Predictions, predictions
+from workbench.engine.results.predictions import Predictions, predictions
 
 # Classes: good, bad. Approving a bad loan costs 5, and refusing a good one 1.
 COSTS = np.array([[0, 1], [5, 0]])

@@ -6,11 +6,11 @@ import pytest
 from tests.support import experiment, played, series
 from workbench.core.errors import InputError
 from workbench.core.views import Curves, Dots, Level, Line
-from workbench.engine import recording
-from workbench.engine.glimpse import glimpse
-from workbench.engine.kept import MOST_FAINT, MOST_KEPT, Kept, within_limits
-from workbench.engine.outline import MOST_SINGLES, POINTS, singles
-from workbench.engine.plotting import FAINT, plot, points_so_far
+from workbench.engine.results import recording
+from workbench.engine.results.kept import MOST_FAINT, MOST_KEPT, Kept, within_limits
+from workbench.engine.results.outline import MOST_SINGLES, POINTS, singles
+from workbench.engine.showing.glimpse import glimpse
+from workbench.engine.showing.plotting import FAINT, plot, points_so_far
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=3)
 VIEW = Curves("Choices", {"share.0.0": "Up", "share.1.0": "Left"}, "Share")

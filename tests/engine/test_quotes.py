@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import experiment, played
 from workbench.core.errors import InputError
-from workbench.engine.quotes import figure
+from workbench.engine.results.quotes import figure
 from workbench.engine.run import Run
 
 DILEMMA = {"type": "matrix-game", "payoffs": [[[3, 3], [0, 5]], [[5, 0], [1, 1]]]}

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from workbench.engine import outline
-from workbench.engine.compiler import machine_code
-from workbench.engine.outline import Outline
-from workbench.engine.recording import Recording
+from workbench.engine.compiling.compiler import machine_code
+from workbench.engine.results import outline
+from workbench.engine.results.outline import Outline
+from workbench.engine.results.recording import Recording
 
 ROWS = 64
 

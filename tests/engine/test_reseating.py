@@ -2,8 +2,8 @@ import pytest
 
 from tests.support import experiment
 from workbench.core.errors import InputError
-from workbench.engine import reseating
 from workbench.engine.batch import Batch
+from workbench.engine.seating import reseating
 from workbench.files import gallery
 
 KINDS = ["roth-erev", "q-learning", "fictitious-play", "dqn"]

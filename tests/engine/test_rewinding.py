@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, played
-from workbench.engine import checkpoints, recording
+from workbench.engine import checkpoints
 from workbench.engine.checkpoints import Checkpoints
-from workbench.engine.glimpse import glimpse
+from workbench.engine.results import recording
 from workbench.engine.run import Run
+from workbench.engine.showing.glimpse import glimpse
 from workbench.engine.workers import batch_size
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=3)

@@ -7,9 +7,9 @@ from tests.support import experiment, played, series
 from workbench.core.errors import InputError
 from workbench.engine import run as run_module
 from workbench.engine.run import Run
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 PAIR = {"type": "roth-erev", "seats": 2}
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, PAIR)

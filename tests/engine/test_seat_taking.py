@@ -8,22 +8,22 @@ from tests.support import experiment, played, series
 from tests.test_pairings import small
 from workbench.commands import app
 from workbench.core import catalogue
+from workbench.core.contracts.moves import MOST_MOVES, spelled
+from workbench.core.contracts.people import MOVE
 from workbench.core.errors import InputError
 from workbench.core.models import Player, World
-from workbench.core.moves import MOST_MOVES, spelled
-from workbench.core.people import MOVE
 from workbench.core.views import Listing, Scene, Touch
 from workbench.engine.batch import Batch
-from workbench.engine.pairing import fits
-from workbench.engine.reseating import with_environment
+from workbench.engine.results.scores import scores
 from workbench.engine.run import Run
-from workbench.engine.scores import scores
-from workbench.engine.seat_taking import YOU, vacancies, with_person, without_moves, without_people
+from workbench.engine.seating.pairing import fits
+from workbench.engine.seating.reseating import with_environment
+from workbench.engine.seating.seat_taking import YOU, vacancies, with_person, without_moves, without_people
 from workbench.files import gallery
 from workbench.files.experiment_file import read_experiment, write_experiment
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 WORLDS = [name for name, kind in catalogue.environments().items() if issubclass(kind, World)]
 DUEL = {"type": "double-auction", "buyer_values": [[3, 1]], "seller_costs": [[1, 4]], "quotes": 12}

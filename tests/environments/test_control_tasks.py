@@ -7,7 +7,7 @@ from scipy.stats import ks_2samp
 
 from tests.support import experiment, played, series
 from workbench.core import catalogue
-from workbench.core.control import ANY_ACTION, Plane
+from workbench.core.contracts.control import ANY_ACTION, Plane
 from workbench.core.errors import InputError
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT
 from workbench.engine.loops.film import MOST_LAG, REST, Film

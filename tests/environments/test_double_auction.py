@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import experiment, played, series, started
+from workbench.core.contracts.order_book import BUY, SELL
 from workbench.core.errors import InputError
-from workbench.core.order_book import BUY, SELL
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
 from workbench.environments.markets.double_auction import DoubleAuction

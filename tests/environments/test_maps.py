@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import experiment, played, series, started
-from workbench.core.chance import uniform
 from workbench.core.errors import InputError
+from workbench.core.numerics.chance import uniform
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT
 from workbench.core.views import Label, Line, Touch
 from workbench.engine.batch import Batch

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import experiment, played, series, started
+from workbench.core.contracts.rivals import Rival
 from workbench.core.errors import InputError
-from workbench.core.rivals import Rival
 from workbench.engine.batch import Batch
-from workbench.engine.reseating import with_values
+from workbench.engine.seating.reseating import with_values
 from workbench.environments.markets.bertrand import Bertrand
 from workbench.environments.markets.cournot import Cournot
 

@@ -15,8 +15,8 @@ from workbench.commands import execute
 from workbench.core import views
 from workbench.core.errors import InputError
 from workbench.core.experiment import Edit, Variant
-from workbench.core.palette import LIGHT
-from workbench.engine.kept import Kept
+from workbench.core.showing.palette import LIGHT
+from workbench.engine.results.kept import Kept
 from workbench.engine.run import Run
 from workbench.files import gallery
 from workbench.files.figures import animation, figure_bytes, sheet_of_scenes, write_scenes
@@ -24,9 +24,9 @@ from workbench.files.figures.drawing import figure_of, pixels_of
 from workbench.files.figures.exporting import Request
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet, Tabulation
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import write_project
 
 AWKWARD = r"$\frac{1$ <b>&amp; φ"
 TWO_RUNS = gallery.demo("roth-erev-ochs").model_copy(

@@ -1,8 +1,8 @@
 from workbench.files import gallery
 from workbench.files.fits import plan_fit
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import write_project
 
 
 def test_a_project_is_fitted_with_the_values_that_the_window_showed(tmp_path):

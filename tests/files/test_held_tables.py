@@ -12,16 +12,16 @@ from workbench.commands import execute
 from workbench.core import catalogue
 from workbench.core.errors import InputError
 from workbench.core.tables.table import Table
-from workbench.engine import precompile
 from workbench.engine.batch import Batch
-from workbench.engine.packing import layout
-from workbench.engine.pairing import fits
+from workbench.engine.compiling import precompile
+from workbench.engine.compiling.packing import layout
+from workbench.engine.seating.pairing import fits
 from workbench.files.experiment_file import read_experiment, write_experiment
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 from workbench.files.sources import plan
-from workbench.files.table_export import write_predictions
+from workbench.files.tables.table_export import write_predictions
 
 LINES = [f"{x};{x},5;{'=high' if x > 5 else '<b>low</b>'}" for x in range(12)]
 TABLE = "\n".join(["A title", "=x;half;repaid", *LINES, "11;-1,5;"])

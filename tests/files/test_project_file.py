@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from tests.support import experiment, played
 from workbench.core.errors import InputError
-from workbench.engine import recording
-from workbench.files import project_file
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
-from workbench.files.saved_arrays import fill_array, write_array
+from workbench.engine.results import recording
+from workbench.files.projects import project_file
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
+from workbench.files.projects.saved_arrays import fill_array, write_array
 
 GAME = experiment({"type": "iterated-dilemma", "moves": 7, "noise": 0.1}, "roth-erev", "joss", replicates=3)
 sharing_a_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

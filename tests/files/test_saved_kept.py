@@ -6,10 +6,10 @@ import pytest
 from tests.files.test_project_file import GAME, members, npy, rewritten
 from tests.support import played
 from workbench.core.errors import InputError
-from workbench.engine.kept import Kept
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.engine.results.kept import Kept
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 
 @pytest.fixture(scope="module")

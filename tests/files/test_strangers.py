@@ -25,12 +25,13 @@ from workbench.core.experiment import Edit
 from workbench.engine import editing
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files import gallery, project_file
+from workbench.files import gallery
 from workbench.files.experiment_file import read_experiment
 from workbench.files.games import read_game
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import VERSION, read_project, write_project
+from workbench.files.projects import project_file
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import VERSION, read_project, write_project
 
 LECTURE = make.HERE / f"format-{VERSION}/lecture.lwb"
 RECENCY = "learners.0.recency"

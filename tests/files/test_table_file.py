@@ -13,9 +13,9 @@ from workbench.core.errors import InputError
 from workbench.core.tables.columns import Reading
 from workbench.core.tables.preparing import prepare
 from workbench.core.tables.recipe import Recipe, Wish
-from workbench.files import table_layout
-from workbench.files.table_export import table_bytes
-from workbench.files.table_file import read_table
+from workbench.files.tables import table_layout
+from workbench.files.tables.table_export import table_bytes
+from workbench.files.tables.table_file import read_table
 
 CLEAN = """Größe,income,region,opened,repaid
 1.75,52000,EU,2024-01-15,yes

@@ -15,7 +15,7 @@ from workbench.engine.fitting.calibration import Calibration
 from workbench.engine.fitting.distance import Distance
 from workbench.engine.fitting.reading import read_people
 from workbench.files import gallery
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 
 TRUTH = {"recency": 0.25, "experimentation": 0.05, "initial_strength": 3}
 

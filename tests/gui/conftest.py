@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtWidgets import QMessageBox
 
-from workbench.gui import widgets
+from workbench.gui.parts import widgets
 from workbench.gui.window import MainWindow
 
 PATIENCE = 180_000

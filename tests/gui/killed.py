@@ -21,9 +21,9 @@ from PySide6.QtCore import QSettings, QTimer
 
 from tests.support import played
 from workbench.files import gallery
-from workbench.files.project_file import read_project
-from workbench.gui import copies
+from workbench.files.projects.project_file import read_project
 from workbench.gui.app import Application
+from workbench.gui.rescue import copies
 
 SETUP = gallery.demo("roth-erev-ochs").variant().changed({"replicates": 2, "pace": 5000, "steps": 10**6})
 

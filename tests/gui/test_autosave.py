@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMessageBox
 from tests.gui.conftest import PATIENCE
 from tests.gui.test_running import OCHS, digest
 from tests.support import played
-from workbench.files.project_file import Parcel, read_project, write_project
-from workbench.gui import autosave, copies
+from workbench.files.projects.project_file import Parcel, read_project, write_project
+from workbench.gui.rescue import autosave, copies
 from workbench.gui.window import MainWindow
 
 Button = QMessageBox.StandardButton

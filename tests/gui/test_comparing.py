@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from tests.support import played, series
 from workbench.files import gallery
-from workbench.gui import theme
+from workbench.gui.parts import theme
 
 GAME = gallery.demo("roth-erev-ochs").changed({"replicates": 8})
 

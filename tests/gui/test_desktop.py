@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from workbench.engine import code_cache
+from workbench.engine.compiling import code_cache
 from workbench.files import gallery
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 PROGRAM = """
 import json, os, sys
@@ -19,7 +19,8 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 from workbench import cli
-from workbench.gui import app, widgets
+from workbench.gui import app
+from workbench.gui.parts import widgets
 
 sys.frozen, seen = True, []
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)

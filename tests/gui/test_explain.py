@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.conftest import PATIENCE
 from tests.support import played
 from tests.test_explanations import check_account
-from workbench.core.explaining import Equation, Family
 from workbench.core.models import Learner
-from workbench.engine.working import figure
+from workbench.core.showing.explaining import Equation, Family
+from workbench.engine.showing.working import figure
 from workbench.files import gallery
 from workbench.learners.reinforcement.roth_erev import RothErev
 

@@ -14,7 +14,7 @@ from tests.gui.test_running import OCHS, digest, pixels_of
 from tests.support import played
 from workbench.engine.run import Run
 from workbench.files import gallery
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 
 Button = QMessageBox.StandardButton
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.fitting.subjects import pair, simulated
 from tests.gui.conftest import PATIENCE
-from workbench.gui import theme
+from workbench.gui.parts import theme
 
 
 @pytest.fixture

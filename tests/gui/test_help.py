@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextTable
 from PySide6.QtWidgets import QApplication
 
-from workbench.core import catalogue, palette
+from workbench.core import catalogue
+from workbench.core.showing import palette
 from workbench.files import gallery
 from workbench.gui.help import pages
 

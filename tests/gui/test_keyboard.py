@@ -16,7 +16,7 @@ from tests.gui.conftest import PATIENCE
 from tests.support import experiment
 from workbench.files import gallery
 from workbench.files.experiment_file import write_experiment
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 from workbench.gui.seat.move_bar import MoveBar
 
 OCHS = gallery.demo("roth-erev-ochs").changed({"replicates": 2, "pace": 0, "steps": 60})

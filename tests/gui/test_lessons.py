@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from workbench.engine.batch import Batch
-from workbench.engine.quotes import figure
+from workbench.engine.results.quotes import figure
 from workbench.files import lessons
 from workbench.gui.presenting import readiness
 from workbench.gui.presenting.pictures import decoded

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from workbench.core.errors import InputError
-from workbench.gui import theme
-from workbench.gui.mathematics import typeset
+from workbench.gui.parts import theme
+from workbench.gui.parts.mathematics import typeset
 
 
 def test_a_symbol_takes_its_own_colour_and_the_rest_is_ink(qapp):

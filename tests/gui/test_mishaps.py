@@ -13,8 +13,8 @@ from tests.gui.test_autosave import press
 from tests.gui.test_running import OCHS
 from tests.support import played
 from workbench.engine.run import Run
-from workbench.files.project_file import read_project
-from workbench.gui.mishaps import anonymous
+from workbench.files.projects.project_file import read_project
+from workbench.gui.rescue.mishaps import anonymous
 from workbench.gui.sweep.jobs import Job
 
 pytestmark = pytest.mark.qt_no_exception_capture

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import experiment
 from workbench.engine.run import Run
-from workbench.gui import pacer as pacer_module
-from workbench.gui.pacer import Pacer
+from workbench.gui.state import pacer as pacer_module
+from workbench.gui.state.pacer import Pacer
 
 NET = experiment({"type": "xor", "points": 8}, {"type": "backprop", "batch_size": 2})
 

@@ -4,8 +4,8 @@ from PySide6.QtGui import QDesktopServices
 
 from tests.plugin_support import DOORS, PLAIN_SATISFICER, install  # noqa: F401
 from tests.support import experiment
-from workbench.core import plugins
-from workbench.engine.kept import Kept
+from workbench.core.outside import plugins
+from workbench.engine.results.kept import Kept
 from workbench.gui.plugins.notice import Notice
 
 # ruff: noqa: F811

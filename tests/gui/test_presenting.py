@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLabel, QWidget
 from tests.gui.conftest import PATIENCE
 from tests.support import series
 from workbench.core.errors import InputError
-from workbench.engine import compiler, precompile
+from workbench.engine.compiling import compiler, precompile
 from workbench.files import gallery
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
-from workbench.files.slides import Script, Slide
-from workbench.gui import theme
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
+from workbench.files.projects.slides import Script, Slide
+from workbench.gui.parts import theme
 from workbench.gui.presenting import pictures, readiness
 from workbench.gui.presenting.prose import Prose
 from workbench.gui.presenting.readiness import WaitingRoom

@@ -3,7 +3,7 @@
 from workbench.engine.sweeping.planning import make_grid
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files import gallery
-from workbench.files.project_file import Parcel
+from workbench.files.projects.project_file import Parcel
 
 DEMO = "roth-erev-ochs"
 

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from tests.support import experiment, played
-from workbench.engine.glimpse import glimpse
-from workbench.files.page import Page
-from workbench.files.project import Project
+from workbench.engine.showing.glimpse import glimpse
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
 
 GAME = experiment({"type": "matrix-game", "preset": "ochs"}, {"type": "roth-erev", "seats": 2}, replicates=3)
 

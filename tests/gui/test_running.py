@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 from tests.gui.conftest import PATIENCE
 from tests.support import experiment, played
-from workbench.core import palette
 from workbench.core.experiment import Edit
-from workbench.engine import compiler
+from workbench.core.showing import palette
+from workbench.engine.compiling import compiler
 from workbench.files import gallery
-from workbench.gui import theme
 from workbench.gui.panels.pickers import ID, REMARK
+from workbench.gui.parts import theme
 
 OCHS = gallery.demo("roth-erev-ochs")
 LEFT = Qt.MouseButton.LeftButton

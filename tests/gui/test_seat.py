@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from tests.gui.conftest import PATIENCE
 from tests.support import experiment
 from workbench.engine.run import Run
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 from workbench.gui.seat.place import Place
 
 Key = Qt.Key

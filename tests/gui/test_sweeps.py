@@ -12,8 +12,9 @@ import workbench
 from tests.gui.conftest import PATIENCE
 from tests.sweeps.conftest import here  # noqa: F401
 from workbench.engine.sweeping import runner
-from workbench.files import gallery, sweep_recovery
-from workbench.gui import theme
+from workbench.files import gallery
+from workbench.files.sweeps import sweep_recovery
+from workbench.gui.parts import theme
 from workbench.gui.sweep.axis_editor import LIST
 
 DEMO, RECENCY, NOISE = "roth-erev-ochs", "learners.0.recency", "learners.0.experimentation"

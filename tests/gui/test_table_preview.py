@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel
 
 from tests.support import experiment
-from workbench.gui.table_preview import ENCODING, TYPE
+from workbench.gui.filing.table_preview import ENCODING, TYPE
 
 TEXT = "<b>age</b>,town,repaid,score\n" + "".join(
     f"{20 + k},{'abcd'[k % 4]},{'=yes' if k > 9 else '<i>no</i>'},{k / 4}\n" for k in range(20)

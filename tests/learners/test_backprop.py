@@ -5,7 +5,7 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from tests.support import experiment, played, series, started
-from workbench.core.examples import Data, Examples
+from workbench.core.contracts.examples import Data, Examples
 from workbench.core.store import Sheet, Store
 from workbench.environments.data.digits import Digits
 from workbench.files import gallery

@@ -5,9 +5,9 @@ import pytest
 from scipy import special, stats
 
 from tests.support import experiment, played, series, started
-from workbench.core.chance import seed_streams
 from workbench.core.errors import InputError
-from workbench.core.spare import spare_store
+from workbench.core.numerics.chance import seed_streams
+from workbench.core.showing.spare import spare_store
 from workbench.core.views import Label
 from workbench.engine.batch import Batch
 from workbench.environments.bandits.bandit import Bandit

@@ -7,16 +7,16 @@ from scipy.stats import norm
 
 from tests.support import experiment, played, series
 from workbench.core import catalogue
+from workbench.core.contracts.estimates import Estimates
 from workbench.core.errors import InputError
-from workbench.core.estimates import Estimates
 from workbench.core.offers import Offer
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating
 from workbench.core.store import Sheet, Store
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 from workbench.learners.deep.player import usual_payoff
 from workbench.learners.deep.policies import LEAST_SPREAD
 from workbench.learners.neural.senses import inputs_for, make_senses

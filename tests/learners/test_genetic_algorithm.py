@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, played, series
+from workbench.core.contracts.genomes import pack
 from workbench.core.errors import InputError
-from workbench.core.genomes import pack
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
 from workbench.environments.landscapes.onemax import OneMax

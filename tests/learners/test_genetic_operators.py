@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.core.chance import seed_streams
-from workbench.core.genomes import pack, unpack
-from workbench.core.ranking import rank_members
-from workbench.core.spare import spare_store
+from workbench.core.contracts.genomes import pack, unpack
+from workbench.core.numerics.chance import seed_streams
+from workbench.core.numerics.ranking import rank_members
+from workbench.core.showing.spare import spare_store
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.coding import BitCode, RealCode
 from workbench.learners.evolution.crossover import CROSSOVERS

@@ -7,8 +7,8 @@ import pytest
 from scipy import special
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.vectors import F, apply, as_table, log
-from workbench.engine.compiler import run_compiled
+from workbench.core.numerics.vectors import F, apply, as_table, log
+from workbench.engine.compiling.compiler import run_compiled
 from workbench.learners.neural.error_measures import softmax
 from workbench.learners.neural.tables import product_with_transpose
 

@@ -5,11 +5,11 @@ import pytest
 
 from tests.support import experiment, played, series, started
 from tests.test_pairings import check_repeatable
+from workbench.core.contracts.genomes import number
 from workbench.core.errors import InputError
-from workbench.core.genomes import number
 from workbench.engine.batch import Batch
-from workbench.engine.reseating import with_environment, with_values
 from workbench.engine.run import Run
+from workbench.engine.seating.reseating import with_environment, with_values
 from workbench.learners.evolution.coding import BitCode, RealCode
 from workbench.learners.evolution.gene_views import shares
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, started
-from workbench.core.naming import GUESSING, SHOWN, SPEAKING
+from workbench.core.contracts.naming import GUESSING, SHOWN, SPEAKING
 from workbench.environments.language.moon_talk import moon_phases
 
 PIXELS = 36

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.support import experiment, played, series, started
-from workbench.core.examples import Data
-from workbench.core.genomes import pack
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import pack
 from workbench.engine.batch import Batch
-from workbench.engine.predictions import predictions
+from workbench.engine.results.predictions import predictions
 from workbench.environments.data.multiplexer import Multiplexer
 from workbench.learners.evolution.thresholds import fit_thresholds, in_words
 

@@ -10,9 +10,9 @@ from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT
 from workbench.core.views import Image, Label
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 SMALL_NET = {"type": "reinforce", "hidden": [4]}
 

@@ -10,9 +10,10 @@ import pytest
 
 import workbench
 from tests.plugin_support import DOORS, PAGE, PLAIN_SATISFICER, SATISFICER, line_of
-from workbench.core import catalogue, plugins
+from workbench.core import catalogue
 from workbench.core.errors import InputError
-from workbench.engine.pairing import fits
+from workbench.core.outside import plugins
+from workbench.engine.seating.pairing import fits
 from workbench.plugin import register
 
 SEATED = {"learners.0.type": "satisficer"}

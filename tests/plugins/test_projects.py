@@ -10,10 +10,10 @@ from tests.plugin_support import DOORS, PLAIN_SATISFICER
 from tests.support import experiment
 from workbench.commands import app
 from workbench.core.errors import InputError
-from workbench.engine.kept import Kept
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.engine.results.kept import Kept
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 VARIANTS = [{"name": "modest"}, {"name": "proud", "set": {"learners.0.aspiration": 5}}]
 

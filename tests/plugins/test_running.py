@@ -9,9 +9,9 @@ from workbench.core.errors import InputError
 from workbench.core.views import Listing
 from workbench.engine.batch import Batch
 from workbench.engine.run import Run
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project, write_project
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project, write_project
 
 LANDSCAPE = """
 from workbench.plugin import Bits, Landscape

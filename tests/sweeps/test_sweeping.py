@@ -16,9 +16,9 @@ from workbench.commands import execute
 from workbench.core.errors import InputError
 from workbench.engine.sweeping import runner
 from workbench.engine.sweeping.checking import check_grid
-from workbench.files.project_file import read_project
+from workbench.files.projects.project_file import read_project
 from workbench.files.sources import plan_sweep
-from workbench.files.sweep_journal import kept_in
+from workbench.files.sweeps.sweep_journal import kept_in
 
 pytestmark = pytest.mark.usefixtures("here")
 DEMO, RECENCY = "roth-erev-ochs", "learners.0.recency"

@@ -1,7 +1,7 @@
 """`workbench.compare`."""
 
 from workbench.api.running import Result
-from workbench.engine import comparison
+from workbench.engine.results import comparison
 
 
 def compare(baseline: Result, other: Result, *more: Result) -> comparison.Comparison:

@@ -9,7 +9,7 @@ from workbench.api.values import plain
 from workbench.core import catalogue
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.files.figures.exporting import ENDINGS, Request, divergences
-from workbench.files.page import Page
+from workbench.files.projects.page import Page
 from workbench.files.sources import check_out
 
 if TYPE_CHECKING:

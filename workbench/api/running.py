@@ -11,11 +11,11 @@ import numpy as np
 from workbench.api.values import data_frame, plain
 from workbench.core import catalogue
 from workbench.core.compiling import Array
-from workbench.engine.outcome import Outcome
-from workbench.engine.recording import Summary
+from workbench.engine.results.outcome import Outcome
+from workbench.engine.results.recording import Summary
 from workbench.engine.run import Run
 from workbench.engine.workers import checked_workers
-from workbench.files.project_file import check_savable, write_project
+from workbench.files.projects.project_file import check_savable, write_project
 from workbench.files.sources import check_out, plan
 
 

@@ -20,9 +20,9 @@ from workbench.engine.sweeping.planning import Values
 from workbench.engine.sweeping.runner import Progress, complete, counted, estimate
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.engine.sweeping.workers import hire
-from workbench.files import sweep_export
 from workbench.files.sources import check_out, plan_sweep
-from workbench.files.sweep_journal import kept_in
+from workbench.files.sweeps import sweep_export
+from workbench.files.sweeps.sweep_journal import kept_in
 from workbench.files.typed_values import typed_values
 
 

@@ -10,13 +10,13 @@ from typer import Argument, Option
 from workbench.commands.options import AsJson, Source
 from workbench.commands.terminal import finish, print_table
 from workbench.core.errors import InputError, located, unknown
-from workbench.engine import comparison
-from workbench.engine.differing import setting_text
-from workbench.engine.outcome import Outcome
-from workbench.files.comparison_table import HEADINGS, outcomes_of, score_texts, write_comparison
-from workbench.files.page import Page
-from workbench.files.project import Project
+from workbench.engine.results import comparison
+from workbench.engine.results.differing import setting_text
+from workbench.engine.results.outcome import Outcome
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
 from workbench.files.sources import check_out, read_source
+from workbench.files.tables.comparison_table import HEADINGS, outcomes_of, score_texts, write_comparison
 
 
 def compare(

@@ -11,15 +11,15 @@ from typer import Argument, Option
 from workbench.commands.options import VariantName
 from workbench.commands.terminal import DIVERGED, finish, progress_bar
 from workbench.core.errors import InputError, located, quoted
-from workbench.files.csv_export import write_csv
 from workbench.files.experiment_file import write_experiment
 from workbench.files.figures.exporting import ENDINGS, Request, check_results, divergences
 from workbench.files.games import game_of
-from workbench.files.held_tables import table_names
 from workbench.files.nfg import is_game, write_nfg
+from workbench.files.projects.held_tables import table_names
 from workbench.files.sources import check_out, open_project
-from workbench.files.sweep_export import write_sweep_csv
-from workbench.files.table_export import write_predictions
+from workbench.files.sweeps.sweep_export import write_sweep_csv
+from workbench.files.tables.csv_export import write_csv
+from workbench.files.tables.table_export import write_predictions
 
 OUT = ".csv for the results, .toml for the experiment, .nfg for the game, .png, .svg or .pdf for a figure, or .gif."
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from workbench.commands.options import AsJson
 from workbench.commands.terminal import print_table
-from workbench.core import catalogue, plugins
+from workbench.core import catalogue
 from workbench.core.models import Model
-from workbench.engine.pairing import fits
+from workbench.core.outside import plugins
+from workbench.engine.seating.pairing import fits
 from workbench.files import gallery
 
 

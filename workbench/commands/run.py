@@ -23,7 +23,7 @@ from workbench.commands.options import (
 from workbench.commands.terminal import DIVERGED, figure, finish, print_table
 from workbench.engine.run import Run
 from workbench.engine.workers import checked_workers
-from workbench.files.project_file import check_savable, write_project
+from workbench.files.projects.project_file import check_savable, write_project
 from workbench.files.sources import plan
 
 

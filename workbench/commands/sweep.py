@@ -21,8 +21,8 @@ from workbench.engine.sweeping.runner import Progress, complete, counted, estima
 from workbench.engine.sweeping.sweep import Sweep
 from workbench.engine.sweeping.workers import Workers, hire
 from workbench.files.sources import check_out, plan_sweep
-from workbench.files.sweep_export import reports, write_sweep_csv
-from workbench.files.sweep_journal import kept_in
+from workbench.files.sweeps.sweep_export import reports, write_sweep_csv
+from workbench.files.sweeps.sweep_journal import kept_in
 from workbench.files.typed_values import typed_values
 
 MOST_ROWS, MOST_FAILURES = 200, 20

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from workbench.core import plugins
-from workbench.core.admission import admit, contain
-from workbench.core.blame import PluginError, is_foreign, place_of, tell_once
 from workbench.core.models import Environment, Learner, Model
+from workbench.core.outside import plugins
+from workbench.core.outside.admission import admit, contain
+from workbench.core.outside.blame import PluginError, is_foreign, place_of, tell_once
 
 M = TypeVar("M", bound=Model)
 

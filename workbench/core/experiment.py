@@ -8,11 +8,11 @@ import pydantic
 from pydantic import ConfigDict, Field
 
 from workbench.core import catalogue
-from workbench.core.absence import Absence
 from workbench.core.errors import InputError, located, quoted, unknown
 from workbench.core.expected import Expected
 from workbench.core.fit_plan import FitPlan
 from workbench.core.models import Environment, Learner, Model
+from workbench.core.outside.absence import Absence
 from workbench.core.parameters import Parameter
 from workbench.core.record import MOST_REPLICATES, MOST_STEPS, Name, Prose, Record
 

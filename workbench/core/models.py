@@ -10,13 +10,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from workbench.core.compiling import Array, Kernel
+from workbench.core.contracts.examples import Data, Examples
+from workbench.core.contracts.genomes import Bits, Population, Purpose, Reals
 from workbench.core.errors import located, unknown
-from workbench.core.examples import Data, Examples
-from workbench.core.explaining import Explanation, Traced
-from workbench.core.genomes import Bits, Population, Purpose, Reals
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Parameter
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Explanation, Traced
 from workbench.core.store import Store
 from workbench.core.views import View
 

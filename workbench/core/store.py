@@ -12,21 +12,21 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.chance import seed_streams
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
-from workbench.core.traces import NOWHERE, NamedTrace, Trace
+from workbench.core.numerics.chance import seed_streams
+from workbench.core.showing.traces import NOWHERE, NamedTrace, Trace
 
 MOST_BYTES = 2**29
-"""The most memory that the arrays of one run may take."""
+"""The most memory that the arrays of one replicate, or of one batch, may take."""
 MOST_SERIES = 1024
 
 
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(
-            f"this run needs at least {size / 2**20:,.0f} MB of memory, and the limit is {MOST_BYTES // 2**20} MB; "
-            "use fewer replicates or a smaller model"
+            f"each replicate needs at least {size / 2**20:,.0f} MB of memory, and the limit is "
+            f"{MOST_BYTES // 2**20} MB; use a smaller model"
         )
 
 

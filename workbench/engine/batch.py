@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from workbench.core.admission import visitors
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.models import Environment
+from workbench.core.outside.admission import visitors
 from workbench.core.store import Sheet, Slot, Store
-from workbench.engine.compiler import machine_code, ready_to_run
+from workbench.engine.compiling.compiler import machine_code, ready_to_run
 from workbench.engine.driver import Driver, Piece, drive, pieces
-from workbench.engine.hosting import Host
-from workbench.engine.pairing import assemble
+from workbench.engine.outside.hosting import Host
+from workbench.engine.seating.pairing import assemble
 
 State = Mapping[str, Array]
 """Arrays by name, each with the replicates on its first axis."""

@@ -11,12 +11,12 @@ import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment
-from workbench.engine import compiler
 from workbench.engine.batch import Batch, State
+from workbench.engine.compiling import compiler
 from workbench.engine.driver import NOWHERE, Piece
 from workbench.engine.editing import applied, merged_values
-from workbench.engine.recording import helpers
-from workbench.engine.tracing import Tracer
+from workbench.engine.results.recording import helpers
+from workbench.engine.showing.tracing import Tracer
 
 
 class Course:

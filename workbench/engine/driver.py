@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.vectors import copy
-from workbench.engine.linking import linked_in, perform
+from workbench.core.numerics.vectors import copy
+from workbench.engine.compiling.linking import linked_in, perform
 
 NOWHERE = np.zeros((0, 0, 0), np.float32)
 Piece = tuple[Any, ...]

@@ -7,7 +7,7 @@ from workbench.core.errors import InputError, located
 from workbench.core.experiment import Edit, Experiment, flattened
 from workbench.core.parameters import Parameter
 from workbench.engine.batch import Batch
-from workbench.engine.packing import layout
+from workbench.engine.compiling.packing import layout
 
 MOST_RUN_BYTES = 2**33
 """The most memory for all the replicates of a run. The store has a limit for each one."""

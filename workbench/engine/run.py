@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.blame import PluginError
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment, flattened
+from workbench.core.outside.blame import PluginError
 from workbench.core.views import Changes
 from workbench.engine.batch import Batch, State
 from workbench.engine.checkpoints import Checkpoints
 from workbench.engine.course import Course
 from workbench.engine.editing import edited, footprint, merged_values, survey
-from workbench.engine.recording import BUDGET, Recording
 from workbench.engine.replay import Replay
+from workbench.engine.results.recording import BUDGET, Recording
 from workbench.engine.workers import batch_size, cores, share_out
 
 CHUNK_SECONDS = 0.06

@@ -11,7 +11,7 @@ from workbench.core.errors import InputError, unknown
 from workbench.core.expected import Check, Expected
 from workbench.core.experiment import Edit, Experiment
 from workbench.engine.fitting.report import figures
-from workbench.engine.recording import Recording, across_replicates, before_the_last_tenth, interval
+from workbench.engine.results.recording import Recording, across_replicates, before_the_last_tenth, interval
 from workbench.engine.run import Run
 
 ROOMY_BUDGET = 2**28

@@ -10,7 +10,7 @@ from workbench.core.errors import InputError, located, quoted
 from workbench.core.experiment import Experiment
 from workbench.engine.editing import survey
 from workbench.files.disk import about, check_bytes, check_readable, legible, replacing, text_encoding
-from workbench.files.held_tables import with_tables_beside, with_tables_read
+from workbench.files.projects.held_tables import with_tables_beside, with_tables_read
 
 MOST_BYTES = 2**22
 MOST_VALUES, MOST_NESTING = 500_000, 20

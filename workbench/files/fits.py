@@ -10,12 +10,12 @@ from workbench.core.fit_plan import FitPlan
 from workbench.engine.fitting import report
 from workbench.engine.fitting.findings import Fit
 from workbench.files.figures import FIGURE_ENDINGS, write_scenes
-from workbench.files.held_tables import with_tables_read
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import write_project
+from workbench.files.projects.held_tables import with_tables_read
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import write_project
 from workbench.files.sources import alone, read_source
-from workbench.files.table_export import write_rows
+from workbench.files.tables.table_export import write_rows
 
 FIT_ENDINGS = [".lwb", ".csv", *FIGURE_ENDINGS]
 

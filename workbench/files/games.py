@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.contests import Contest
+from workbench.core.contracts.contests import Contest
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.models import World
 from workbench.core.parameters import Names, Payoffs
-from workbench.engine.reseating import with_values
+from workbench.engine.seating.reseating import with_values
 from workbench.files import gallery
 from workbench.files.disk import legible
 from workbench.files.nfg import Game, is_game, read_nfg

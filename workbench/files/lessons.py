@@ -5,8 +5,8 @@ from functools import cache
 
 from workbench.core.record import Name, Prose, Record
 from workbench.core.resources import RESOURCES
-from workbench.files.project import Project
-from workbench.files.project_file import read_project
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project
 
 FOLDER = RESOURCES / "lessons"
 

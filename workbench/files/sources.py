@@ -18,12 +18,12 @@ from workbench.files import gallery
 from workbench.files.disk import check_writable
 from workbench.files.experiment_file import read_experiment
 from workbench.files.games import read_game
-from workbench.files.held_tables import with_tables_read
 from workbench.files.nfg import is_game
-from workbench.files.page import Page
-from workbench.files.project import Project
-from workbench.files.project_file import read_project
-from workbench.files.table_file import is_table, read_table
+from workbench.files.projects.held_tables import with_tables_read
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
+from workbench.files.projects.project_file import read_project
+from workbench.files.tables.table_file import is_table, read_table
 
 
 def read_file(path: Path) -> Experiment | Project:

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterator
 
 from workbench.core.experiment import Experiment
-from workbench.engine import seat_taking
+from workbench.engine.compiling.precompile import compile_for, single_runs
 from workbench.engine.fitting.calibration import Calibration
-from workbench.engine.precompile import compile_for, single_runs
+from workbench.engine.seating import seat_taking
 from workbench.files import gallery, lessons
 
 CLASS_GAMES = "bandit-100-pulls", "axelrod-fixed-field", "double-auction-gd", "cartpole-dqn"

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.engine import children
-from workbench.gui import log
+from workbench.gui.rescue import log
 from workbench.gui.upkeep import Upkeep
 from workbench.gui.window import MainWindow
 

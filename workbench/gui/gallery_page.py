@@ -7,8 +7,8 @@ from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent, QPixmap, QRes
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from workbench.files import gallery, lessons
-from workbench.gui import theme
-from workbench.gui.widgets import column, described, holding, label, row
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, described, holding, label, row
 
 CARD_WIDTH, GAP, MARGIN, PICTURE = 272, 14, 36, QSize(496, 248)
 

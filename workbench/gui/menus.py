@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from workbench.gui import widgets
-from workbench.gui.bench import Bench
 from workbench.gui.focus import next_part
-from workbench.gui.pacer import NO_END
+from workbench.gui.parts import widgets
+from workbench.gui.state.bench import Bench
+from workbench.gui.state.pacer import NO_END
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

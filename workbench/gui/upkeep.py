@@ -9,7 +9,7 @@ from importlib import import_module
 from PySide6.QtCore import QTimer
 
 from workbench.core import catalogue
-from workbench.gui.engine_thread import EngineThread
+from workbench.gui.state.engine_thread import EngineThread
 
 TICK_MILLISECONDS, TICKS_A_ROUND = 100, 30
 YOUNG = 2000

@@ -8,29 +8,29 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QPlainTextEdit, QStackedWidget, QTabBar, QWidget
 
-from workbench.core import palette
 from workbench.core.experiment import Experiment
+from workbench.core.showing import palette
 from workbench.engine.workers import end_threads
 from workbench.files import gallery
-from workbench.gui import theme, widgets
-from workbench.gui.autosave import Autosave
 from workbench.gui.comparing import Comparing
-from workbench.gui.document import Document
-from workbench.gui.engine_thread import EngineThread
 from workbench.gui.explain import Explaining
-from workbench.gui.figures import Figures
-from workbench.gui.file_actions import FileActions
+from workbench.gui.filing.figures import Figures
+from workbench.gui.filing.file_actions import FileActions
 from workbench.gui.fit.fitting import Fitting
 from workbench.gui.focus import order_tab_stops
 from workbench.gui.gallery_page import GalleryPage
 from workbench.gui.help import Help
 from workbench.gui.menus import Menus
-from workbench.gui.mishaps import Mishaps
+from workbench.gui.parts import theme, widgets
+from workbench.gui.parts.tools import Narrowing
 from workbench.gui.plugins import Plugins
 from workbench.gui.presenting.presenter import Presenter
+from workbench.gui.rescue.autosave import Autosave
+from workbench.gui.rescue.mishaps import Mishaps
 from workbench.gui.seat.taking import SeatTaking
+from workbench.gui.state.document import Document
+from workbench.gui.state.engine_thread import EngineThread
 from workbench.gui.sweep.sweeps import Sweeps
-from workbench.gui.tools import Narrowing
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from workbench.core.people import MOVE
-from workbench.gui import theme
-from workbench.gui.banner import Banner
-from workbench.gui.bench import Bench
+from workbench.core.contracts.people import MOVE
 from workbench.gui.panels.sidebar import Sidebar
 from workbench.gui.panels.transport import Transport
+from workbench.gui.parts import theme
+from workbench.gui.parts.banner import Banner
+from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, holding, label, row, unmarked
+from workbench.gui.state.bench import Bench
 from workbench.gui.views.board import Board
-from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row, unmarked
 
 FRAME_MILLISECONDS = 16
 

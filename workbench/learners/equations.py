@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from workbench.core.explaining import Equation
-from workbench.core.traces import Notes
+from workbench.core.showing.explaining import Equation
+from workbench.core.showing.traces import Notes
 
 EXPLORING = "draw exploration explores#"
 """The slots of a trace that `exploring` reads."""

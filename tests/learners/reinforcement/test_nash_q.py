@@ -7,8 +7,8 @@ from pytest import approx
 
 from tests.support import played
 from tests.table_play import Seated, offer_of, self_play
+from workbench.core.contracts.rivals import Rival
 from workbench.core.errors import InputError
-from workbench.core.rivals import Rival
 from workbench.core.seats import ENDED, TIMED_OUT
 from workbench.core.store import Sheet, Store
 from workbench.learners.reinforcement.lemke_howson import make_solver

@@ -5,8 +5,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.contracts.examples import Data
 from workbench.core.errors import InputError, located, quoted
-from workbench.core.examples import Data
 from workbench.core.tables.columns import Column, Reading
 from workbench.core.tables.encoding import Coder, fit
 from workbench.core.tables.recipe import BINARY, DATE, IGNORED, NUMBER, RANDOM, UNITS, Recipe, encodings_for

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from workbench.core.contracts.examples import Data
 from workbench.core.errors import InputError, located, quoted, unknown
-from workbench.core.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.parameters import Choice, Integer, Number, Parameter
 from workbench.core.tables.preparing import Prepared, prepare

@@ -11,7 +11,7 @@ from workbench.core.models import Player
 from workbench.core.offers import FORGONE
 from workbench.core.seats import Seating
 from workbench.core.store import Sheet, Store
-from workbench.engine import compiler
+from workbench.engine.compiling import compiler
 from workbench.engine.fitting.people import Game, People, Subjects
 from workbench.engine.fitting.replay import History, Replay, relive
 

@@ -8,7 +8,7 @@ from workbench.core.compiling import Array
 from workbench.engine.fitting.distance import Shares
 from workbench.engine.fitting.findings import Mark
 from workbench.engine.fitting.people import MeanPlay, People
-from workbench.engine.recording import across_replicates, interval
+from workbench.engine.results.recording import across_replicates, interval
 
 MOST_ACTIONS = 6
 

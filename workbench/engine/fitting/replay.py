@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.numerics.vectors import copy
 from workbench.core.seats import Seats
-from workbench.core.vectors import copy
 
 
 class History(NamedTuple):

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.core.compiling import Kernel
+from workbench.core.contracts.moves import first_moves
+from workbench.core.contracts.people import Chair
 from workbench.core.experiment import Entry
 from workbench.core.models import Environment, Learner
-from workbench.core.moves import first_moves
-from workbench.core.people import Chair
 from workbench.core.store import Store
 from workbench.core.views import Changes, View
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import copy, fill
 from workbench.core.seats import GOING_ON, Seating, mean_over_seats
 from workbench.core.store import Store
-from workbench.core.vectors import copy, fill
 
 
 @compiled

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import GENES_A_PART, Bits, Population, Purpose, Reals, best_and_mean
 from workbench.core.experiment import Entry
-from workbench.core.genomes import GENES_A_PART, Bits, Population, Purpose, Reals, best_and_mean
 from workbench.core.models import DataSet, Evolver, Landscape, Learner, World
 from workbench.core.offers import Offer
 from workbench.core.store import Store

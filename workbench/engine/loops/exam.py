@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled, fused
-from workbench.core.examples import TEST, TRAINING, Data, Examples
+from workbench.core.contracts.examples import TEST, TRAINING, Data, Examples
 from workbench.core.models import Evolver
-from workbench.core.spare import spare_store
+from workbench.core.showing.spare import spare_store
 from workbench.core.store import Store
 from workbench.core.views import Level
 from workbench.engine.loops.marking import LARGEST_ERROR, ROWS_AT_ONCE, Outputs, make_marker

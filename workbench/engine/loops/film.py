@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.control import Filmed
+from workbench.core.contracts.control import Filmed
 from workbench.core.models import World
 from workbench.core.offers import Need
 from workbench.core.seats import GOING_ON, Seating, Seats
-from workbench.core.spare import spare_store
+from workbench.core.showing.spare import spare_store
 from workbench.core.views import Shape, View
 
 REST = 0.4

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Kernel, compiled
+from workbench.core.contracts.people import Chair, Host
 from workbench.core.experiment import Entry
 from workbench.core.models import Player, World
-from workbench.core.people import Chair, Host
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import GOING_ON, Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Bars, Curves, View
 from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.earnings import Earnings, make_earnings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.core.compiling import Kernel, compiled
-from workbench.engine.linking import ACT, LEARN, OBSERVE, START, Linked, perform_all
+from workbench.engine.compiling.linking import ACT, LEARN, OBSERVE, START, Linked, perform_all
 
 
 @compiled

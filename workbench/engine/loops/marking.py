@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.examples import Data, Examples, Outputs
+from workbench.core.contracts.examples import Data, Examples, Outputs
 from workbench.core.store import Store
 from workbench.engine.loops import Loop
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.examples import TEST, TRAINING, Data, Outputs
+from workbench.core.contracts.examples import TEST, TRAINING, Data, Outputs
 from workbench.core.offers import Bounds
 from workbench.core.views import Curves, Dots, Image, Label, Level, Line, Scene, Shape, Sketchpad, View
 from workbench.engine.loops.marking import ClassMarker, Marker, NumberMarker

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
-from workbench.core.genomes import Population
+from workbench.core.contracts.genomes import Population
 from workbench.core.models import Evolver
 from workbench.core.offers import Offer
 from workbench.core.seats import Seating, Seats
-from workbench.core.spare import spare_store
+from workbench.core.showing.spare import spare_store
 from workbench.core.views import Dots, Label, Line, Scene, Shape
 
 

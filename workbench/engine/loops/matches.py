@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.control import ANY_ACTION, Filmed, takes_amounts
+from workbench.core.contracts.control import ANY_ACTION, Filmed, takes_amounts
+from workbench.core.contracts.genomes import Population
 from workbench.core.errors import InputError, located
 from workbench.core.experiment import Entry
-from workbench.core.genomes import Population
 from workbench.core.models import Evolver, Learner, Player, World
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import GOING_ON, Seating
 from workbench.core.store import Store, check_size
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, View
 from workbench.engine.loops import Built
 from workbench.engine.loops.film import filmed

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import shuffle
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.examples import TEST, TRAINING, DataNeed, Examples
+from workbench.core.contracts.examples import TEST, TRAINING, DataNeed, Examples
 from workbench.core.experiment import Entry
 from workbench.core.models import DataSet, Predictor
+from workbench.core.numerics.chance import shuffle
 from workbench.core.store import Store
 from workbench.core.views import View
 from workbench.engine.loops import Built, Join, Loop

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import shuffle
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.models import World
+from workbench.core.numerics.chance import shuffle
+from workbench.core.numerics.vectors import copy, fill
 from workbench.core.offers import FORGONE, Need
 from workbench.core.seats import GOING_ON, Seating, Seats, mean_over_seats
 from workbench.core.store import Store
-from workbench.core.vectors import copy, fill
 
 
 @compiled

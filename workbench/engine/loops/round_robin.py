@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.contests import Contest
+from workbench.core.contracts.contests import Contest
 from workbench.core.errors import InputError
 from workbench.core.experiment import Entry
 from workbench.core.models import Player
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seating
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Bars, Curves, Image, Label, Scene, Shape, View
 from workbench.engine.loops import Built, Join, Loop
 from workbench.engine.loops.interaction import Play

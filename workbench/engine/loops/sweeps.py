@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from workbench.core.contracts.transitions import MODEL, Planner
 from workbench.core.experiment import Entry
 from workbench.core.models import World
 from workbench.core.store import Store
-from workbench.core.transitions import MODEL, Planner
 from workbench.engine.loops import Join, Loop
 from workbench.engine.loops.interaction import interaction
 from workbench.engine.loops.placing import unmet_anywhere

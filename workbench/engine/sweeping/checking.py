@@ -11,7 +11,7 @@ from workbench.core.errors import InputError, quoted
 from workbench.core.experiment import Experiment
 from workbench.core.parameters import Parameter
 from workbench.engine.editing import survey
-from workbench.engine.seat_taking import people
+from workbench.engine.seating.seat_taking import people
 from workbench.engine.sweeping.axes import Range
 from workbench.engine.sweeping.grid import Grid, Place, check_release, chooses_model, plugin_hashes
 

@@ -13,9 +13,9 @@ from typing import Any, Self
 import pydantic
 
 from workbench.core import catalogue
-from workbench.core.blame import is_foreign
 from workbench.core.errors import InputError, quoted
 from workbench.core.experiment import Edit, Entry, Experiment, broadest_first, flattened
+from workbench.core.outside.blame import is_foreign
 from workbench.core.record import Prose, Record
 from workbench.engine.sweeping.axes import MOST_RUNS, Axis
 

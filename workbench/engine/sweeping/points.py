@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from workbench.core.errors import InputError
-from workbench.engine.recording import Summary
+from workbench.engine.results.recording import Summary
 from workbench.engine.run import Run
 from workbench.engine.sweeping.grid import Grid
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
-from workbench.engine.recording import Summary
+from workbench.engine.results.recording import Summary
 from workbench.engine.sweeping.points import Outcome
 
 FIGURES = ("mean", "low", "high")

@@ -33,7 +33,8 @@ def _work() -> None:
     tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks, source), daemon=True).start()
     with for_good():
-        from workbench.engine import compiler, run  # noqa: F401
+        from workbench.engine import run  # noqa: F401
+        from workbench.engine.compiling import compiler
 
         compiler.load_numba()
     grid = None

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import highest, normal, normals, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.people import Chair
 from workbench.core.errors import InputError
-from workbench.core.estimates import Estimates
 from workbench.core.models import World
+from workbench.core.numerics.chance import highest, normal, normals, uniform
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Bounds, Need, Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number, Numbers
-from workbench.core.people import Chair
 from workbench.core.seats import ENDED, Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import copy
 from workbench.core.views import Curves, View
 from workbench.environments.bandits.machines import levers_view, machines_view, winnings_view
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
-from workbench.core.estimates import Estimates
-from workbench.core.moves import spelled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.people import moving_by_click
 from workbench.core.offers import Bounds
-from workbench.core.people import moving_by_click
 from workbench.core.views import Dots, Label, Line, Polygon, Scene, Shape, Trail, box
 
 MOST_LABELLED = 16

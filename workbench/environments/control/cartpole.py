@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.control import Plane
+from workbench.core.contracts.control import Plane
+from workbench.core.contracts.people import Chair
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Number
-from workbench.core.people import Chair
 from workbench.core.seats import Seating
-from workbench.core.vectors import copy
 from workbench.core.views import Line, Polygon, Scene, Shape, View, box
 from workbench.environments.control.figures import arc, arrow, placed, rod
 from workbench.environments.control.task import ControlTask, Episodes, clock, time_limit_parameter

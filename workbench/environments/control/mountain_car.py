@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.control import Plane
+from workbench.core.contracts.control import Plane
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Number
-from workbench.core.vectors import copy
 from workbench.core.views import Line, Polygon, Scene, Shape
 from workbench.environments.control.figures import arc, arrow, placed
 from workbench.environments.control.task import ControlTask, Episodes, clock, time_limit_parameter

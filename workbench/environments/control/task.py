@@ -6,14 +6,14 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.control import ANY_ACTION, Filmed, takes_amounts
+from workbench.core.contracts.control import ANY_ACTION, Filmed, takes_amounts
+from workbench.core.contracts.people import Briefing, Chair, Host
 from workbench.core.models import World
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
-from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import copy
 from workbench.core.views import Curves, Label, Point, View
 
 

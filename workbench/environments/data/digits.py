@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.parameters import Integer, Number
 from workbench.core.resources import RESOURCES

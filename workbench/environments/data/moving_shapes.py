@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.parameters import Integer, Number
 from workbench.core.views import Image, Label, Scene, Shape, View

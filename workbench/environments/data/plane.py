@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.parameters import Integer, Number
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.offers import Bounds
 from workbench.core.parameters import Choice, Rows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.models import DataSet
 from workbench.core.parameters import Integer, Number
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from workbench.core.examples import Data
+from workbench.core.contracts.examples import Data
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.resources import RESOURCES
 from workbench.core.tables.recipe import EXACT, TIME

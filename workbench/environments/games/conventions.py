@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import fill
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Bars, Curves, View
 
 

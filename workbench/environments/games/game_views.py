@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.moves import spelled
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.people import moving_by_click
 from workbench.core.offers import Offer
-from workbench.core.people import moving_by_click
 from workbench.core.views import Curves, Dots, Image, Label, Level, Line, Scene, Shape, Trail, View, box
 from workbench.environments.games.equilibria import Equilibria, find_equilibria
 

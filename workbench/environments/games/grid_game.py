@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.rivals import Rival, RivalPay
 from workbench.core.models import World
+from workbench.core.numerics.chance import below, uniform
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number
-from workbench.core.rivals import Rival, RivalPay
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats
 from workbench.core.store import Store
 from workbench.core.views import Curves, Dots, Label, Line, Scene, Shape, View

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.contracts.people import Chair
+from workbench.core.contracts.rivals import Rival
+from workbench.core.contracts.transitions import NeverEnds
 from workbench.core.errors import InputError
 from workbench.core.models import World
+from workbench.core.numerics.chance import below, uniform
+from workbench.core.numerics.vectors import fill, look_up
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
-from workbench.core.people import Chair
-from workbench.core.rivals import Rival
 from workbench.core.seats import GOING_ON, TIMED_OUT, Seating
 from workbench.core.store import Store
-from workbench.core.transitions import NeverEnds
-from workbench.core.vectors import fill, look_up
 from workbench.core.views import View
 from workbench.environments.games.conventions import Conventions, convention_views, make_conventions
 from workbench.environments.games.equilibria import find_equilibria

@@ -1,6 +1,6 @@
 """A round robin in a matrix game, after Axelrod (1980)."""
 
-from workbench.core.contests import Contest
+from workbench.core.contracts.contests import Contest
 from workbench.core.parameters import Flag
 from workbench.environments.games.matrix_game import EditableTable, MatrixGame
 

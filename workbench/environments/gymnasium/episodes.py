@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.chance import random_bits
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
+from workbench.core.numerics.chance import random_bits
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seats
 from workbench.core.store import Store
 from workbench.environments.gymnasium.spaces import Spaces, make

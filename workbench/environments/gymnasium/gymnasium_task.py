@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from workbench.core.control import ANY_ACTION, Filmed
+from workbench.core.contracts.control import ANY_ACTION, Filmed
 from workbench.core.models import World
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer

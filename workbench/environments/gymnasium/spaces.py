@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.control import EitherAction
+from workbench.core.contracts.control import EitherAction
 from workbench.core.errors import InputError, quoted
 from workbench.core.offers import Bounds, Offer
 from workbench.core.parameters import Choice

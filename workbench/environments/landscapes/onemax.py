@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.genomes import Bits, ones
+from workbench.core.contracts.genomes import Bits, ones
 from workbench.core.models import Landscape
 from workbench.core.parameters import Integer
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.genomes import Population, Reals
+from workbench.core.contracts.genomes import Population, Reals
 from workbench.core.models import Landscape
 from workbench.core.parameters import Integer, Number
 from workbench.core.views import Dots, Image, Scene, Shape, View

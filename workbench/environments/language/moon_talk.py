@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, best
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.naming import GUESSING, SHOWN, SPEAKING, Meeting, Naming
+from workbench.core.contracts.people import Briefing, Chair, Host
 from workbench.core.models import World
-from workbench.core.moves import spelled
-from workbench.core.naming import GUESSING, SHOWN, SPEAKING, Meeting, Naming
+from workbench.core.numerics.chance import below, best
+from workbench.core.numerics.vectors import F, copy, fill
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
-from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy, fill
 from workbench.core.views import Curves, Level, View
 
 PHASES, SIDE = 12, 6

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.estimates import Estimates, favoured
-from workbench.core.moves import spelled
-from workbench.core.people import moving_by_click
+from workbench.core.contracts.estimates import Estimates, favoured
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.people import moving_by_click
 from workbench.core.views import Changes, Colour, Dots, Gesture, Image, Label, Line, Point, Scene, Shape, Touch, View
 from workbench.environments.maps.grid_cells import (
     CLIFF,

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.estimates import Estimates
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.people import Chair
+from workbench.core.contracts.transitions import Transitions
 from workbench.core.parameters import Choice, Number
-from workbench.core.people import Chair
 from workbench.core.seats import Seating
-from workbench.core.transitions import Transitions
 from workbench.core.views import View
 from workbench.environments.maps.grid_cells import (
     CLIFF,

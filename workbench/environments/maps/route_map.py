@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.people import Briefing, Chair, Host
+from workbench.core.contracts.transitions import Transitions
 from workbench.core.errors import InputError
-from workbench.core.estimates import Estimates
-from workbench.core.moves import spelled
 from workbench.core.parameters import Choice, Integers, Number
-from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating
-from workbench.core.transitions import Transitions
 from workbench.core.views import View
 from workbench.environments.maps.route_views import driven_by_click, route_view, sums_view
 from workbench.environments.maps.towns import ENDS, MILES, TOWNS

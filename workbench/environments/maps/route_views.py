@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.estimates import Estimates, favoured
-from workbench.core.moves import spelled
-from workbench.core.people import moving_by_click
-from workbench.core.transitions import Transitions
+from workbench.core.contracts.estimates import Estimates, favoured
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.people import moving_by_click
+from workbench.core.contracts.transitions import Transitions
 from workbench.core.views import Changes, Gesture, Label, Line, Listing, Point, Polygon, Scene, Shape, Touch
 from workbench.environments.maps.towns import ENDS, MILES, POINTS, TOWNS
 from workbench.environments.maps.walk import Walk, greedy_route

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.estimates import Estimates
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.transitions import Transitions
 from workbench.core.seats import Seating
-from workbench.core.transitions import Transitions
 from workbench.core.views import Dots, Label, Line, Polygon, Scene, Shape, View, box
 from workbench.environments.maps.walk import Map, Walk, time_limit_parameter
 

@@ -6,16 +6,16 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import pick, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.transitions import Transitions, connected, distances
 from workbench.core.errors import InputError
-from workbench.core.estimates import Estimates
 from workbench.core.models import World
+from workbench.core.numerics.chance import pick, uniform
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT, Seating, Seats, for_each_place
 from workbench.core.store import Store
-from workbench.core.transitions import Transitions, connected, distances
 from workbench.core.views import Curves, Level, View
 
 

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.amounts import AmountNames
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.amounts import AmountNames
+from workbench.core.contracts.what_if import WhatIf
 from workbench.core.models import World
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, Dots, Level, Line, Scene, Shape, View
-from workbench.core.what_if import WhatIf
 
 SHOWN_PERIODS = 10
 NEAR, CALM_PERIODS = 0.01, 5

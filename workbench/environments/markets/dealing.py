@@ -1,11 +1,11 @@
-"""The double auction's rules of trade, and a period replayed by them. `core/order_book.py` explains claims."""
+"""The double auction's rules of trade, and a period replayed by them. `order_book.py` explains claims."""
 
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.order_book import BUY, CHOOSES, SELL, SILENT, OrderBook
+from workbench.core.contracts.order_book import BUY, CHOOSES, SELL, SILENT, OrderBook
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seats
-from workbench.core.vectors import fill
 
 BLANK = -1
 

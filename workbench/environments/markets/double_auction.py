@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.directions import Directions
+from workbench.core.contracts.directions import Directions
+from workbench.core.contracts.order_book import BUY, SELL, OrderBook, PastQuotes
+from workbench.core.contracts.people import Briefing, Chair, Host
 from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.offers import FORGONE, Need, Offer
-from workbench.core.order_book import BUY, SELL, OrderBook, PastQuotes
 from workbench.core.parameters import Integer, Number, Rows
-from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
 from workbench.core.views import View

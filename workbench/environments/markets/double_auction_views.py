@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.moves import spelled
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.order_book import BUY, SELL
+from workbench.core.contracts.people import Chair, moving_by_click
 from workbench.core.offers import Bounds
-from workbench.core.order_book import BUY, SELL
-from workbench.core.people import Chair, moving_by_click
 from workbench.core.views import Curves, Dots, Level, Line, Point, Polygon, Scene, Shape, View
 from workbench.environments.markets.dealing import BLANK
 from workbench.environments.markets.schedules import Schedules

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.attendance import GO, STAY, WEEKS, Attendance
-from workbench.core.chance import below
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.attendance import GO, STAY, WEEKS, Attendance
 from workbench.core.models import World
+from workbench.core.numerics.chance import below
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.core.amounts import AmountNames
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.amounts import AmountNames
+from workbench.core.contracts.what_if import WhatIf
 from workbench.core.models import World
+from workbench.core.numerics.chance import uniform
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Flag, Integer, Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.core.views import Curves, Level, View
-from workbench.core.what_if import WhatIf
 
 
 @compiled

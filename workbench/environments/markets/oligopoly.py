@@ -8,14 +8,14 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
+from workbench.core.contracts.rivals import Rival
+from workbench.core.contracts.what_if import WhatIf
 from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Flag, Integer, Numbers, whole_within
-from workbench.core.rivals import Rival
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.what_if import WhatIf
 from workbench.environments.markets.rivalry import AFTER, BEFORE, Deviation, Rivalry, Technology
 
 MOST_FIRMS, MOST_KINDS, MOST_CHOICES = 10_000, 100, 4096

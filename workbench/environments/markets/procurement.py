@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.directions import Directions
+from workbench.core.contracts.directions import Directions
+from workbench.core.contracts.people import Briefing, Chair, Host
 from workbench.core.errors import InputError
 from workbench.core.models import World
+from workbench.core.numerics.chance import below, uniform
+from workbench.core.numerics.ranking import rank_members
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
-from workbench.core.people import Briefing, Chair, Host
-from workbench.core.ranking import rank_members
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, Dots, Line, Scene, Shape, View
 from workbench.environments.markets.seat_views import own_bids_view, tender_briefing
 

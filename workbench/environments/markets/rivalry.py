@@ -6,10 +6,10 @@ So a round takes time in proportion to the number of firms.
 
 from typing import Any, NamedTuple
 
-from workbench.core.chance import below
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.numerics.chance import below
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seats
-from workbench.core.vectors import fill
 
 BEFORE, AFTER = 2, 12
 """The rounds that are kept on each side of a forced deviation."""

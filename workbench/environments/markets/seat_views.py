@@ -3,10 +3,10 @@
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
-from workbench.core.moves import spelled
+from workbench.core.contracts.moves import spelled
+from workbench.core.contracts.order_book import BUY, SELL, OrderBook
+from workbench.core.contracts.people import Briefing, Chair, moving_by_click
 from workbench.core.offers import Bounds
-from workbench.core.order_book import BUY, SELL, OrderBook
-from workbench.core.people import Briefing, Chair, moving_by_click
 from workbench.core.views import Dots, Line, Point, Scene, Shape
 from workbench.environments.markets.dealing import price_of, surplus_of
 

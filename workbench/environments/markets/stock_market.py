@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.amounts import AmountNames
-from workbench.core.chance import normal
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.amounts import AmountNames
+from workbench.core.contracts.people import Briefing, Chair, Host
+from workbench.core.contracts.stocks import RATIOS, SPANS, Stock, Ticker
 from workbench.core.errors import InputError
 from workbench.core.models import World
+from workbench.core.numerics.chance import normal
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import Need, Offer
 from workbench.core.parameters import Integer, Number
-from workbench.core.people import Briefing, Chair, Host
 from workbench.core.seats import Seating, Seats
-from workbench.core.stocks import RATIOS, SPANS, Stock, Ticker
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, Line, Scene, Shape, View
 from workbench.environments.markets.specialist import LOWEST_PRICE, Specialist
 

@@ -1,14 +1,14 @@
-"""A trading period of the continuous double auction, quote by quote. `core/order_book.py` explains claims."""
+"""A trading period of the continuous double auction, quote by quote. `core/contracts/order_book.py` explains claims."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.order_book import BUY, CHOOSES, HURRIES, SELL, SILENT, OrderBook
+from workbench.core.contracts.order_book import BUY, CHOOSES, HURRIES, SELL, SILENT, OrderBook
+from workbench.core.numerics.chance import below, uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seats
-from workbench.core.vectors import fill
 from workbench.environments.markets.dealing import BLANK, Replay, clear, deal, price_of, surplus_of
 
 DEAL = 2

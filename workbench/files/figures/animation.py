@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.core.errors import InputError
 from workbench.engine.checkpoints import Checkpoints
-from workbench.engine.glimpse import Glimpse
-from workbench.engine.recording import Band
 from workbench.engine.replay import Replay
+from workbench.engine.results.recording import Band
 from workbench.engine.run import Run
+from workbench.engine.showing.glimpse import Glimpse
 from workbench.files.disk import replacing
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Chart, Sheet

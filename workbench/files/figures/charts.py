@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from workbench.core.appearance import image_span, tick_texts
 from workbench.core.offers import Bounds
+from workbench.core.showing.appearance import image_span, tick_texts
 from workbench.core.views import Image
 from workbench.files.figures.panels import Chart
 from workbench.files.figures.paper import LINE, POINT, SMALL, TEXT, Area, Paper, elided, lettering, width_of, wrapped

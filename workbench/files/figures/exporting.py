@@ -7,8 +7,8 @@ from typing import Any
 
 from workbench.core.errors import InputError, located
 from workbench.core.experiment import broadest_first
-from workbench.core.palette import DARK, LIGHT
 from workbench.core.parameters import whole_within
+from workbench.core.showing.palette import DARK, LIGHT
 from workbench.engine.run import Run
 from workbench.engine.sweeping.plots import Plot
 from workbench.engine.sweeping.sweep import Sweep
@@ -16,9 +16,9 @@ from workbench.files.figures import FIGURE_ENDINGS, sheet_of_scenes, write_figur
 from workbench.files.figures.animation import FRAMES, MOST_FRAMES, Progress, own_replay, write_animation
 from workbench.files.figures.moments import Moment, Studio
 from workbench.files.figures.panels import Sheet
-from workbench.files.held_tables import with_tables_read
-from workbench.files.page import Page
-from workbench.files.project import Project
+from workbench.files.projects.held_tables import with_tables_read
+from workbench.files.projects.page import Page
+from workbench.files.projects.project import Project
 from workbench.files.sources import read_source
 
 ENDINGS = (*FIGURE_ENDINGS, ".gif")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from workbench.core.errors import unknown
 from workbench.core.experiment import Experiment
-from workbench.core.layout import by_rank, titles_on_show
+from workbench.core.showing.layout import by_rank, titles_on_show
 from workbench.core.views import Curves, View
 from workbench.engine.batch import Batch
-from workbench.engine.glimpse import Glimpse, glimpse
-from workbench.engine.kept import Kept
-from workbench.engine.plotting import plot
+from workbench.engine.results.kept import Kept
+from workbench.engine.showing.glimpse import Glimpse, glimpse
+from workbench.engine.showing.plotting import plot
 from workbench.files.figures.panels import Panel, Sheet, curves_panel, panel_of
-from workbench.files.page import Page
+from workbench.files.projects.page import Page
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.core.appearance import MOST_TICKS, legend_keys
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError, quoted
-from workbench.core.layout import SIDE, cells
 from workbench.core.offers import Bounds
-from workbench.core.palette import LIGHT, Theme
+from workbench.core.showing.appearance import MOST_TICKS, legend_keys
+from workbench.core.showing.layout import SIDE, cells
+from workbench.core.showing.palette import LIGHT, Theme
 from workbench.core.views import Bars, Curves, Dots, Level, Line, Listing, Point, Scene, Shape, Sketchpad, Trail, View
-from workbench.engine import depiction
-from workbench.engine.glimpse import Glimpse
-from workbench.engine.plotting import SMALLEST, Plot
+from workbench.engine.showing import depiction
+from workbench.engine.showing.glimpse import Glimpse
+from workbench.engine.showing.plotting import SMALLEST, Plot
 
 MOST_PANELS = 24
 SMALLEST_INCHES, LARGEST_INCHES = 2, 24

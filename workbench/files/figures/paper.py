@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from workbench.core.palette import Theme
+from workbench.core.showing.palette import Theme
 from workbench.core.views import Colour
 
 PIXELS_AN_INCH = 96

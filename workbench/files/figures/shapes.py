@@ -11,8 +11,8 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, image_colours
-from workbench.core.palette import Theme
+from workbench.core.showing.appearance import LABEL_TEXT, SMALLEST_TEXT, image_colours
+from workbench.core.showing.palette import Theme
 from workbench.core.views import Dots, Image, Label, Line, Polygon, Shape, box
 from workbench.files.figures.paper import POINT, lettering, printable, width_of
 

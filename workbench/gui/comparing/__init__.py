@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton
 
 from workbench.core.experiment import Experiment
 from workbench.core.record import MOST_REPLICATES
-from workbench.engine.outcome import single_replicate
+from workbench.engine.results.outcome import single_replicate
 from workbench.files.sources import alone
-from workbench.gui.bench import Bench
 from workbench.gui.comparing import keeping
-from workbench.gui.tools import button_for, dressed
+from workbench.gui.parts.tools import button_for, dressed
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.comparing.panel import ComparisonPanel

@@ -5,10 +5,10 @@ from itertools import count
 from PySide6.QtGui import QUndoCommand
 
 from workbench.core.errors import InputError, quoted
-from workbench.engine.kept import LONGEST_NAME, Kept, within_limits
-from workbench.engine.plotting import THIS_RUN
-from workbench.gui.bench import Bench
-from workbench.gui.document import Document
+from workbench.engine.results.kept import LONGEST_NAME, Kept, within_limits
+from workbench.engine.showing.plotting import THIS_RUN
+from workbench.gui.state.bench import Bench
+from workbench.gui.state.document import Document
 
 
 class _Replacement(QUndoCommand):

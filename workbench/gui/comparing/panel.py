@@ -9,15 +9,15 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QTableWidget, QTableWidgetItem, QToolButton
 
 from workbench.core.views import Bars, Colour, Curves
-from workbench.engine.comparison import Comparison, compare, names_of, series_of
-from workbench.engine.differing import setting_text
-from workbench.engine.kept import Kept
-from workbench.engine.plotting import kept_colours
-from workbench.files.comparison_table import HEADINGS, in_order, outcomes_of, score_texts, write_comparison
-from workbench.gui import theme
+from workbench.engine.results.comparison import Comparison, compare, names_of, series_of
+from workbench.engine.results.differing import setting_text
+from workbench.engine.results.kept import Kept
+from workbench.engine.showing.plotting import kept_colours
+from workbench.files.tables.comparison_table import HEADINGS, in_order, outcomes_of, score_texts, write_comparison
 from workbench.gui.comparing import keeping
 from workbench.gui.comparing.follower import Follower
-from workbench.gui.widgets import (
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import (
     ElidedLabel,
     column,
     described,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 
-from workbench.engine.outline import Singles, singles
+from workbench.engine.results.outline import Singles, singles
 from workbench.gui.comparing.follower import Follower
 from workbench.gui.views.curves import CurvesCard
 from workbench.gui.workspace import Workspace

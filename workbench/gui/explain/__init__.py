@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.gui.tools import button_for
+from workbench.gui.parts.tools import button_for
 
 if TYPE_CHECKING:
     from workbench.gui.explain.panel import ExplainPanel

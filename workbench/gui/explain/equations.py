@@ -11,8 +11,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.errors import InputError
-from workbench.engine.working import Piece
-from workbench.gui.mathematics import EM, Formula, typeset
+from workbench.engine.showing.working import Piece
+from workbench.gui.parts.mathematics import EM, Formula, typeset
 
 GAP, INDENT = 0.04, 1.2
 """Between two pieces, and before a further line, in ems."""

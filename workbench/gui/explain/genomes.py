@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from workbench.core.explaining import Family, Genome
-from workbench.gui import theme
+from workbench.core.showing.explaining import Family, Genome
+from workbench.gui.parts import theme
 
 ORIGINS: dict[int, int | str] = {0: 0, 1: 1, 2: 3}
 NAME_WIDTH, STRING_HEIGHT, TREE_HEIGHT, KEY_HEIGHT = 62, 24, 138, 18

@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 from shiboken6 import isValid
 
-from workbench.gui import theme
 from workbench.gui.explain.sheet import Sheet
 from workbench.gui.panels.editors import Editor
-from workbench.gui.widgets import discard
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import discard
 
 
 def _scroller(widget: QWidget | None) -> QScrollArea | None:

@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea
 
-from workbench.core.explaining import Equation, Item, Sentence, Traced
 from workbench.core.models import Model
-from workbench.engine.glimpse import Glimpse
+from workbench.core.showing.explaining import Equation, Item, Sentence, Traced
 from workbench.engine.loops import Built
-from workbench.engine.tracing import Watch
-from workbench.gui import theme
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.showing.glimpse import Glimpse
+from workbench.engine.showing.tracing import Watch
 from workbench.gui.explain.equations import typeset_ahead
 from workbench.gui.explain.links import Links
 from workbench.gui.explain.sheet import Layout, Sheet
 from workbench.gui.panels.editors import Editor
-from workbench.gui.widgets import column, drop_down, label, row
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, drop_down, label, row
+from workbench.gui.state.engine_thread import Snapshot
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace

@@ -8,13 +8,13 @@ from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPa
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import InputError
-from workbench.core.explaining import Equation, Family, Item, Sentence, Table, short
 from workbench.core.models import Model
-from workbench.engine.working import Piece, Working
-from workbench.gui import theme
+from workbench.core.showing.explaining import Equation, Family, Item, Sentence, Table, short
+from workbench.engine.showing.working import Piece, Working
 from workbench.gui.explain.equations import GAP, INDENT, broken, length, set_piece
 from workbench.gui.explain.genomes import family_height, paint_family
-from workbench.gui.widgets import described
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import described
 
 SYMBOL_SIZE, NUMBER_SIZE, ROW_HEIGHT = 18, 16, 20
 WRAPPED = int(Qt.TextFlag.TextWordWrap)

@@ -16,7 +16,7 @@ from workbench.core.tables.table import Table
 from workbench.engine.fitting.headers import LAYOUTS, meanings
 from workbench.engine.fitting.reading import people_in, read_people
 from workbench.engine.fitting.sheet import ChoiceSheet
-from workbench.gui.widgets import ElidedLabel, column, described, discard, drop_down, holding, label, row
+from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, drop_down, holding, label, row
 
 NO_COLUMN = "(none)"
 MOST_FIELDS = 24

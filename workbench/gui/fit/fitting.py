@@ -7,7 +7,7 @@ from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.engine.fitting.findings import MOST_FITS, Fit
 from workbench.files.sources import alone
-from workbench.gui.bench import Bench
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.fit.sheet import FitSheet

@@ -11,8 +11,8 @@ from workbench.core.fit_plan import FitPlan, Rival
 from workbench.core.models import Player
 from workbench.core.parameters import Number
 from workbench.engine.fitting.free import SHARED, estimable
-from workbench.engine.pairing import misfit
-from workbench.gui.widgets import column, described, label, unmarked
+from workbench.engine.seating.pairing import misfit
+from workbench.gui.parts.widgets import column, described, label, unmarked
 
 FIRST_FREE = 3
 

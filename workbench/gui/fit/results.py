@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from workbench.core.views import Listing
 from workbench.engine.fitting import report
 from workbench.engine.fitting.findings import Findings
+from workbench.gui.parts.widgets import discard, label
 from workbench.gui.views.card import Card
 from workbench.gui.views.listing import ListingCard
 from workbench.gui.views.scene import SceneCard
-from workbench.gui.widgets import discard, label
 
 INVITATION = "Choose a table of people's choices, tick the parameters to estimate, and press Fit."
 

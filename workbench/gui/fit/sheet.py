@@ -14,15 +14,15 @@ from workbench.core.fit_plan import FitPlan
 from workbench.engine.fitting import report
 from workbench.engine.fitting.findings import Findings, Fit
 from workbench.files.fits import write_fit
-from workbench.gui import theme, widgets
-from workbench.gui.banner import Banner
-from workbench.gui.bench import Bench
-from workbench.gui.file_actions import ANY_TABLE
+from workbench.gui.filing.file_actions import ANY_TABLE
 from workbench.gui.fit.data_panel import DataPanel
 from workbench.gui.fit.job import FitJob
 from workbench.gui.fit.model_panel import ModelPanel
 from workbench.gui.fit.results import INVITATION, Results
-from workbench.gui.widgets import ElidedLabel, column, holding, label, push_button, row
+from workbench.gui.parts import theme, widgets
+from workbench.gui.parts.banner import Banner
+from workbench.gui.parts.widgets import ElidedLabel, column, holding, label, push_button, row
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

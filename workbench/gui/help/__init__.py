@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.core.blame import is_foreign
 from workbench.core.models import Model
-from workbench.gui import widgets
+from workbench.core.outside.blame import is_foreign
+from workbench.gui.parts import widgets
 
 if TYPE_CHECKING:
     from workbench.gui.help.reader import Reader

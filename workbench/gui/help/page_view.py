@@ -4,8 +4,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QFontDatabase, QTextCursor, QTextDocument, QTextOption
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
-from workbench.gui import theme
 from workbench.gui.help import pages
+from workbench.gui.parts import theme
 
 SCHEME = "manual"
 MOST_MARKS = 500

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from workbench.gui import theme, widgets
 from workbench.gui.help import pages
 from workbench.gui.help.page_view import PageView
+from workbench.gui.parts import theme, widgets
 
 Key = QKeySequence.StandardKey
 ADDRESS = Qt.ItemDataRole.UserRole

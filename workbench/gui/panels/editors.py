@@ -10,7 +10,6 @@ from workbench.core.errors import located
 from workbench.core.models import Model
 from workbench.core.parameters import Choice, Flag, Integer, Integers, Number, Numbers, Parameter, Payoffs, Rows, Text
 from workbench.core.tables.tabular import TableFile
-from workbench.gui import theme
 from workbench.gui.panels.numbers import (
     LinesBox,
     Slider,
@@ -23,7 +22,8 @@ from workbench.gui.panels.numbers import (
 )
 from workbench.gui.panels.payoff_table import PayoffTable
 from workbench.gui.panels.table_panel import TablePanel
-from workbench.gui.widgets import ElidedLabel, column, described, icon_button, label, row, tip, wheel_proof
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, described, icon_button, label, row, tip, wheel_proof
 
 Propose = Callable[[Callable[[], dict[str, Any]], str], None]
 """Takes a function that gives new values by name, or raises InputError, and what to call the change."""

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
 
 from workbench.core.errors import InputError, quoted
-from workbench.gui.widgets import wheel_proof
+from workbench.gui.parts.widgets import wheel_proof
 
 NOTCHES = 200
 LOG_RANGE = 1e4

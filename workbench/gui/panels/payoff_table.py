@@ -12,7 +12,7 @@ from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.parameters import Names
 from workbench.gui.panels.numbers import numbers_text, read_numbers
-from workbench.gui.widgets import column, described, row, unmarked
+from workbench.gui.parts.widgets import column, described, row, unmarked
 
 Game = tuple[list[Any], list[list[str]]]
 ROW_HEIGHT, MOST_ROWS_SHOWN = 28, 6

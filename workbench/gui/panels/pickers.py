@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate
 
 from workbench.core.catalogue import family
 from workbench.core.models import Model
-from workbench.gui import theme
-from workbench.gui.widgets import described, tip, wheel_proof
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import described, tip, wheel_proof
 
 ID, REMARK = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
 LIST_WIDTH = 560

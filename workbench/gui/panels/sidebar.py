@@ -14,14 +14,14 @@ from workbench.core.models import Environment, Evolver, Learner, Model, World
 from workbench.core.parameters import Integer, Parameter
 from workbench.core.record import MOST_REPLICATES
 from workbench.core.views import Changes
-from workbench.engine import reseating
-from workbench.engine.pairing import misfit
-from workbench.gui import theme
-from workbench.gui.bench import Bench
+from workbench.engine.seating import reseating
+from workbench.engine.seating.pairing import misfit
 from workbench.gui.panels.editors import Editor, NumberEditor, editor_for
 from workbench.gui.panels.numbers import TextBox, read_number
 from workbench.gui.panels.pickers import Picker
-from workbench.gui.widgets import column, described, discard, drop_down, holding, icon_button, label, row
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, described, discard, drop_down, holding, icon_button, label, row
+from workbench.gui.state.bench import Bench
 
 WIDTH = 324
 REPLICATES = Integer(

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.core.models import Model
 from workbench.core.tables.tabular import Tabular
-from workbench.gui.widgets import ElidedLabel, column, described, label, row
+from workbench.gui.parts.widgets import ElidedLabel, column, described, label, row
 
 if TYPE_CHECKING:
-    from workbench.gui.file_actions import FileActions
+    from workbench.gui.filing.file_actions import FileActions
     from workbench.gui.window import MainWindow
 
 

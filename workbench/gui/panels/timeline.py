@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
-from workbench.gui import theme
-from workbench.gui.widgets import described, wheel_proof
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import described, wheel_proof
 
 NOTCHES = 2**30
 """A longer run has several steps to a notch."""

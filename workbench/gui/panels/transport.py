@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from workbench.core.errors import InputError
-from workbench.gui import theme
-from workbench.gui.bench import Bench
 from workbench.gui.panels.numbers import Slider, TextBox, read_number
 from workbench.gui.panels.timeline import Timeline
-from workbench.gui.widgets import ElidedLabel, column, described, icon_button, label, row
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, described, icon_button, label, row
+from workbench.gui.state.bench import Bench
 
 FLAT_OUT = 2e6
 PACES = [*sorted({float(round(k * 10**power)) for power in range(6) for k in (1, 1.5, 2, 3, 5, 7)}), 1e6, FLAT_OUT]

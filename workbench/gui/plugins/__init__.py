@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from workbench.core import catalogue
-from workbench.core.blame import LOG, is_foreign
-from workbench.files.project_file import read_project
+from workbench.core.outside.blame import LOG, is_foreign
+from workbench.files.projects.project_file import read_project
 from workbench.gui.plugins.listing import PluginList
 from workbench.gui.plugins.notice import Notice
 

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QMessageBox, QPushButton, QWidget
 
-from workbench.core import catalogue, plugins
-from workbench.gui import theme, widgets
+from workbench.core import catalogue
+from workbench.core.outside import plugins
+from workbench.gui.parts import theme, widgets
 
 ABOUT = "A plug-in is one Python file that adds learners or environments to the pickers. Put it in this folder:"
 

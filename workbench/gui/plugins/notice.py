@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from workbench.gui.banner import Banner
+from workbench.gui.parts.banner import Banner
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

@@ -6,11 +6,11 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTime, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QPushButton
 
-from workbench.files.slides import Slide
+from workbench.files.projects.slides import Slide
+from workbench.gui.parts.widgets import ElidedLabel, column, described, label, row
 from workbench.gui.presenting.exhibit import Exhibit
 from workbench.gui.presenting.prose import Prose
 from workbench.gui.presenting.stage import Screen
-from workbench.gui.widgets import ElidedLabel, column, described, label, row
 
 
 def entries(slides: Sequence[Slide]) -> list[str]:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.core.errors import InputError
-from workbench.files.slides import MOST_SLIDES, Script, Slide
-from workbench.gui.document import Document
+from workbench.files.projects.slides import MOST_SLIDES, Script, Slide
+from workbench.gui.state.document import Document
 
 Arrangement = tuple[list[Slide], int]
 """The slides, and the number of the chosen one."""

@@ -9,11 +9,11 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from workbench.core.errors import InputError
-from workbench.engine.quotes import figure
-from workbench.files.slides import MOST_TITLE, Slide
+from workbench.engine.results.quotes import figure
+from workbench.files.projects.slides import MOST_TITLE, Slide
+from workbench.gui.parts.widgets import column, described, discard, holding, icon_button, label, push_button, row
 from workbench.gui.presenting.console import entries
 from workbench.gui.presenting.sheet import Sheet
-from workbench.gui.widgets import column, described, discard, holding, icon_button, label, push_button, row
 
 if TYPE_CHECKING:
     from workbench.gui.presenting.presenter import Presenter

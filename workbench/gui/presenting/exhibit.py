@@ -4,11 +4,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
 
-from workbench.gui import theme
-from workbench.gui.bench import Bench
 from workbench.gui.explain.panel import ExplainPanel
 from workbench.gui.panels.editors import Editor
-from workbench.gui.widgets import column, discard, holding, row
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, discard, holding, row
+from workbench.gui.state.bench import Bench
 from workbench.gui.workspace import Workspace
 
 MOST_IN_A_ROW = 3

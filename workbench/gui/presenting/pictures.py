@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.errors import InputError
 from workbench.files.disk import about, check_readable
-from workbench.files.slides import MOST_PICTURE_BYTES, picture_kind
-from workbench.gui import theme
+from workbench.files.projects.slides import MOST_PICTURE_BYTES, picture_kind
+from workbench.gui.parts import theme
 
 MOST_PIXELS = 64_000_000
 LARGEST = QSize(3840, 2160)

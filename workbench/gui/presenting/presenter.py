@@ -8,11 +8,11 @@ from PySide6.QtCore import QTimer
 
 from workbench.core.errors import InputError
 from workbench.files import lessons
-from workbench.files.page import Page
-from workbench.files.slides import MOST_TEXT, MOST_TITLE, Script, Slide
+from workbench.files.projects.page import Page
+from workbench.files.projects.slides import MOST_TEXT, MOST_TITLE, Script, Slide
+from workbench.gui.parts.widgets import unmarked
 from workbench.gui.presenting.deck import Deck
 from workbench.gui.presenting.readiness import Readiness, WaitingRoom
-from workbench.gui.widgets import unmarked
 
 if TYPE_CHECKING:
     from workbench.gui.presenting.editor import SlideEditor

@@ -12,9 +12,9 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.errors import InputError
-from workbench.engine.quotes import QUOTE
-from workbench.gui import theme
-from workbench.gui.mathematics import Formula, typeset
+from workbench.engine.results.quotes import QUOTE
+from workbench.gui.parts import theme
+from workbench.gui.parts.mathematics import Formula, typeset
 
 INSERT = re.compile(rf"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)|{QUOTE.pattern}", re.DOTALL)
 """A formula on a line of its own, one within a line, or a figure. Prices such as $1 and $2 stay text."""

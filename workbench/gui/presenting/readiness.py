@@ -9,10 +9,10 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
-from workbench.engine.precompile import start_compiling
-from workbench.files.page import Page
+from workbench.engine.compiling.precompile import start_compiling
+from workbench.files.projects.page import Page
+from workbench.gui.parts.widgets import column, described, label
 from workbench.gui.presenting.deck import Deck
-from workbench.gui.widgets import column, described, label
 
 BRISK_MILLISECONDS, PATIENT_MILLISECONDS, LOOK_SECONDS = 10, 400, 0.02
 

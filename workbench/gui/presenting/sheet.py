@@ -3,10 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.files.slides import Slide
+from workbench.files.projects.slides import Slide
+from workbench.gui.parts.widgets import column
 from workbench.gui.presenting.pictures import Picture
 from workbench.gui.presenting.prose import Prose
-from workbench.gui.widgets import column
 
 TITLE, HEADLINE, BODY, LEGEND, CAPTION = 30, 23, 23, 21, 16
 

@@ -10,17 +10,17 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 
 from workbench.core.errors import InputError
-from workbench.engine.quotes import figure
+from workbench.engine.results.quotes import figure
 from workbench.engine.run import Run
-from workbench.files.slides import Slide
-from workbench.gui import theme
-from workbench.gui.bench import Bench
+from workbench.files.projects.slides import Slide
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import discard
 from workbench.gui.presenting.console import Console
 from workbench.gui.presenting.exhibit import Exhibit
 from workbench.gui.presenting.prose import Prose
 from workbench.gui.presenting.sheet import Sheet
 from workbench.gui.presenting.stage import Screen, Stage, scale_for
-from workbench.gui.widgets import discard
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

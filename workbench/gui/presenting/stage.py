@@ -6,11 +6,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.gui import theme
 from workbench.gui.panels.timeline import Timeline
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, holding, label, row
 from workbench.gui.presenting.exhibit import Exhibit
 from workbench.gui.presenting.sheet import Sheet
-from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row
 
 PLAIN_SIDE = 660
 """A square screen of this side would be drawn at the window's usual scale."""

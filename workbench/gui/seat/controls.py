@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from workbench.core.amounts import AmountNames
-from workbench.core.moves import DONE, PASS, spelled
+from workbench.core.contracts.amounts import AmountNames
+from workbench.core.contracts.moves import DONE, PASS, spelled
+from workbench.core.contracts.people import Briefing, Chair
 from workbench.core.offers import Bounds
 from workbench.core.parameters import number_within
-from workbench.core.people import Briefing, Chair
-from workbench.gui import theme
 from workbench.gui.panels.numbers import Slider, TextBox, number_text, read_number, slider_stops
-from workbench.gui.widgets import column, described, label, row, unmarked
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, described, label, row, unmarked
 
 Key = Qt.Key
 ARROWS = {

@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
+from workbench.core.contracts.people import MOVE, Briefing, Chair
 from workbench.core.errors import InputError
-from workbench.core.people import MOVE, Briefing, Chair
 from workbench.core.views import Changes
-from workbench.gui import theme
-from workbench.gui.bench import Bench
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, label, row
 from workbench.gui.seat.controls import Controls, controls_for
 from workbench.gui.seat.sitter import Sitter
+from workbench.gui.state.bench import Bench
 from workbench.gui.views.board import Board
-from workbench.gui.widgets import ElidedLabel, column, described, discard, label, row
 
 MOST_FACTS = 5
 COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier

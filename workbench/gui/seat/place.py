@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from workbench.core.models import World
-from workbench.engine.scores import Score, by_episode, scores
-from workbench.engine.seat_taking import people
-from workbench.gui import theme
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.results.scores import Score, by_episode, scores
+from workbench.engine.seating.seat_taking import people
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import column, described, label, row
 from workbench.gui.seat.move_bar import MoveBar
 from workbench.gui.seat.scoreboard import Scoreboard
-from workbench.gui.widgets import column, described, label, row
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.workspace import Workspace
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.engine.scores import Score
-from workbench.gui import theme
+from workbench.engine.results.scores import Score
+from workbench.gui.parts import theme
 from workbench.gui.seat.move_bar import amount
 
 TWO_LINES = 60

@@ -4,11 +4,11 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from workbench.core.moves import MOST_MOVES, first_moves, read_moves
-from workbench.core.people import Chair
+from workbench.core.contracts.moves import MOST_MOVES, first_moves, read_moves
+from workbench.core.contracts.people import Chair
 from workbench.core.seats import GOING_ON
-from workbench.engine.seat_taking import pace_of
-from workbench.gui.bench import Bench
+from workbench.engine.seating.seat_taking import pace_of
+from workbench.gui.state.bench import Bench
 from workbench.gui.views.board import Board
 
 MOST_AHEAD = 4

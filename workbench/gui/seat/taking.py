@@ -5,13 +5,13 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
+from workbench.core.contracts.moves import MOST_MOVES
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
-from workbench.core.moves import MOST_MOVES
-from workbench.engine import seat_taking
-from workbench.gui.bench import Bench
-from workbench.gui.tools import button_for
-from workbench.gui.widgets import column, described, label
+from workbench.engine.seating import seat_taking
+from workbench.gui.parts.tools import button_for
+from workbench.gui.parts.widgets import column, described, label
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

@@ -11,12 +11,12 @@ from workbench.core.errors import InputError, located
 from workbench.core.experiment import MOST_SEATS, Experiment
 from workbench.core.parameters import Choice, Flag, Integer, Integers, Number, Numbers, Parameter, Text
 from workbench.core.record import MOST_REPLICATES, MOST_STEPS
-from workbench.engine.pairing import misfit
+from workbench.engine.seating.pairing import misfit
 from workbench.engine.sweeping.axes import Range, brief, written
 from workbench.engine.sweeping.planning import Values, label
 from workbench.files.typed_values import typed_values
-from workbench.gui import theme, widgets
 from workbench.gui.panels.numbers import number_text, numbers_text, read_number, read_numbers
+from workbench.gui.parts import theme, widgets
 
 STEPS, RATIOS, LIST = "In equal steps", "In equal ratios", "These values"
 USUAL_COUNT = 11

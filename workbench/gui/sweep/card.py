@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from workbench.core.views import Dots, Image, Line, Scene, Shape, box
 from workbench.engine.sweeping.plots import Plot
-from workbench.gui import theme
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel
 from workbench.gui.views.scene import SceneCard
 from workbench.gui.views.shapes import paint_shape
-from workbench.gui.widgets import ElidedLabel
 
 Key = Qt.Key
 MOVES = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Up: (1, 0), Key.Key_Down: (-1, 0)}

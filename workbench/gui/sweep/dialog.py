@@ -11,12 +11,12 @@ from workbench.core.experiment import Experiment
 from workbench.engine.sweeping.grid import MOST_AXES, Grid
 from workbench.engine.sweeping.planning import Values, make_grid
 from workbench.engine.sweeping.runner import Estimate, counted, estimate
-from workbench.gui import theme
 from workbench.gui.panels.numbers import read_number
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, holding, label, row
 from workbench.gui.sweep.axis_editor import AxisEditor, options
 from workbench.gui.sweep.jobs import Crew, Job
 from workbench.gui.sweep.where import Where
-from workbench.gui.widgets import ElidedLabel, column, described, discard, holding, label, row
 
 TYPING_MILLISECONDS = 300
 

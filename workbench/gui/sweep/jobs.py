@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core.blame import described
 from workbench.core.errors import InputError
+from workbench.core.outside.blame import described
 from workbench.engine.sweeping.workers import Workers, hire
-from workbench.gui.mishaps import unexpected
+from workbench.gui.rescue.mishaps import unexpected
 
 
 class Job(QObject):

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.gui.widgets import ElidedLabel, column, described, drop_down, holding, label, list_in, wheel_proof
+from workbench.gui.parts.widgets import ElidedLabel, column, described, drop_down, holding, label, list_in, wheel_proof
 
 
 class LookPanel(QWidget):

@@ -14,15 +14,15 @@ from workbench.engine.sweeping.checking import check_grid
 from workbench.engine.sweeping.plots import Plot
 from workbench.engine.sweeping.runner import Estimate, complete, counted, estimate, tally
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.files.sweep_export import write_sweep_csv
-from workbench.files.sweep_recovery import recoverable
-from workbench.gui import theme, widgets
-from workbench.gui.banner import Banner
+from workbench.files.sweeps.sweep_export import write_sweep_csv
+from workbench.files.sweeps.sweep_recovery import recoverable
+from workbench.gui.parts import theme, widgets
+from workbench.gui.parts.banner import Banner
+from workbench.gui.parts.widgets import ElidedLabel, column, described, holding, label, row
 from workbench.gui.sweep.card import SweepCard
 from workbench.gui.sweep.jobs import Crew, Job
 from workbench.gui.sweep.look_panel import LookPanel
 from workbench.gui.sweep.where import Where
-from workbench.gui.widgets import ElidedLabel, column, described, holding, label, row
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow

@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer
 
 from workbench.core.errors import InputError
 from workbench.engine.sweeping.sweep import Sweep
-from workbench.files import sweep_recovery
-from workbench.files.saved_sweeps import MOST_SWEEPS
+from workbench.files.projects.saved_sweeps import MOST_SWEEPS
 from workbench.files.sources import alone
-from workbench.gui.bench import Bench
+from workbench.files.sweeps import sweep_recovery
+from workbench.gui.state.bench import Bench
 
 if TYPE_CHECKING:
     from workbench.gui.sweep.dialog import SweepDialog

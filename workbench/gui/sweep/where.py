@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.engine.sweeping.runner import counted
 from workbench.engine.workers import cores
-from workbench.gui.widgets import described, drop_down, row
+from workbench.gui.parts.widgets import described, drop_down, row
 
 
 class Where(QWidget):

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF
 
-from workbench.core.appearance import with_margin
+from workbench.core.showing.appearance import with_margin
 from workbench.core.views import Bars
-from workbench.engine.depiction import Bar, bar_extent, bar_shapes, bars
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.showing.depiction import Bar, bar_extent, bar_shapes, bars
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.shapes import Shapes
 

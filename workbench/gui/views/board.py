@@ -9,21 +9,21 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.core.layout import SIDE, by_rank, cells, titles_on_show
+from workbench.core.showing.layout import SIDE, by_rank, cells, titles_on_show
 from workbench.core.views import Bars, Curves, Listing, Scene, Sketchpad, Trail, View
 from workbench.engine.batch import Batch
-from workbench.engine.outline import detail
+from workbench.engine.results.outline import detail
 from workbench.engine.run import Run
-from workbench.gui import theme
-from workbench.gui.bench import Bench
-from workbench.gui.engine_thread import Snapshot
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import discard
+from workbench.gui.state.bench import Bench
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.bars import BarsCard
 from workbench.gui.views.card import Card
 from workbench.gui.views.curves import CurvesCard
 from workbench.gui.views.listing import ListingCard
 from workbench.gui.views.scene import SceneCard
 from workbench.gui.views.sketchpad import SketchpadCard
-from workbench.gui.widgets import discard
 
 ROOMY = 1300, 720
 """From this width and height on, six views show by default, and not four."""

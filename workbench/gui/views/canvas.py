@@ -7,8 +7,8 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy
 
-from workbench.core.appearance import tick_texts
-from workbench.gui import theme
+from workbench.core.showing.appearance import tick_texts
+from workbench.gui.parts import theme
 
 TEXT_OFFSET = 5
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from workbench.core.views import View
-from workbench.gui import theme
-from workbench.gui.engine_thread import Snapshot
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import ElidedLabel, column, icon_button, label, row, unmarked
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.canvas import Canvas
 from workbench.gui.views.legend import Legend
 from workbench.gui.views.pointer import Pointer
-from workbench.gui.widgets import ElidedLabel, column, icon_button, label, row, unmarked
 
 V = TypeVar("V", bound=View)
 

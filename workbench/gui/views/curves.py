@@ -10,19 +10,19 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.appearance import with_margin
 from workbench.core.compiling import Array
 from workbench.core.offers import Bounds
+from workbench.core.showing.appearance import with_margin
 from workbench.core.views import Curves, Line, Polygon
-from workbench.engine.outline import Singles
-from workbench.engine.plotting import FAINT, Bands, Plot, is_rewound, plot, scaled
-from workbench.gui import theme
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.results.outline import Singles
+from workbench.engine.showing.plotting import FAINT, Bands, Plot, is_rewound, plot, scaled
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import drop_down
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.layer import Layer, Plain
 from workbench.gui.views.marks import Marks
 from workbench.gui.views.shapes import OVERHANG, Shapes, Tracks
-from workbench.gui.widgets import drop_down
 
 SMOOTH_POINTS = 2500
 """Curves of more points than this in all are antialiased only at rest."""

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.core.appearance import legend_keys
+from workbench.core.showing.appearance import legend_keys
 from workbench.core.views import Dots, Line
-from workbench.gui import theme
+from workbench.gui.parts import theme
 from workbench.gui.views.shapes import paint_shape
 
 LINE, SAMPLE, GAP, LONGEST = 17, 22, 12, 220

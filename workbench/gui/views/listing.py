@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.core.views import Listing
-from workbench.gui import theme
-from workbench.gui.engine_thread import Snapshot
+from workbench.gui.parts import theme
+from workbench.gui.parts.widgets import tip
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.card import Card
-from workbench.gui.widgets import tip
 
 REST_SECONDS = 0.1
 """While a run goes on, text changes no more often than this. It is slow to paint, and slower to read."""

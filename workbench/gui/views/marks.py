@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPen, QTransform
 
 from workbench.core.compiling import Array
 from workbench.core.views import Level
-from workbench.gui import theme
+from workbench.gui.parts import theme
 from workbench.gui.views.shapes import Overlay
 
 

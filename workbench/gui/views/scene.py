@@ -6,13 +6,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 
-from workbench.core.appearance import MOST_TICKS
+from workbench.core.showing.appearance import MOST_TICKS
 from workbench.core.views import Image, Scene, Touch, Trail
-from workbench.engine.depiction import scene_extent, scene_of, scene_shapes
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.showing.depiction import scene_extent, scene_of, scene_shapes
+from workbench.gui.parts.widgets import drop_down
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.card import PlotCard
 from workbench.gui.views.shapes import Shapes
-from workbench.gui.widgets import drop_down
 
 
 class _TouchBox(pg.ViewBox):

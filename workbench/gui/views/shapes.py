@@ -11,11 +11,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
 
-from workbench.core import palette
-from workbench.core.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table, image_colours
 from workbench.core.compiling import Array
+from workbench.core.showing import palette
+from workbench.core.showing.appearance import LABEL_TEXT, SMALLEST_TEXT, colour_entries, colour_table, image_colours
 from workbench.core.views import Dots, Image, Label, Line, Point, Polygon, Shape
-from workbench.gui import theme
+from workbench.gui.parts import theme
 
 FAR, FEW = 1e5, 6
 """Pixels beyond which Qt paints slowly or wrongly, and the most points that are quicker to hand over one by one."""

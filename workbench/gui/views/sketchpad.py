@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.compiling import Array
 from workbench.core.views import Shape, Sketchpad
-from workbench.engine.depiction import pad_shapes, reading_shapes
-from workbench.gui.engine_thread import Snapshot
+from workbench.engine.showing.depiction import pad_shapes, reading_shapes
+from workbench.gui.parts.widgets import icon_button
+from workbench.gui.state.engine_thread import Snapshot
 from workbench.gui.views.card import Card
 from workbench.gui.views.pointer import Pointer
 from workbench.gui.views.shapes import paint_shapes
-from workbench.gui.widgets import icon_button
 
 FINENESS = 4
 """Ink is laid on a finer grid, and then counted in blocks."""

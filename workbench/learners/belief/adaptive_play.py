@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, best, uniform
 from workbench.core.compiling import Array, compiled
 from workbench.core.errors import InputError
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
 from workbench.core.models import Player
+from workbench.core.numerics.chance import below, best, uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action
+from workbench.core.showing.traces import Notes, Trace, note
+from workbench.core.showing.watching import Watch
 from workbench.core.store import Store
-from workbench.core.traces import Notes, Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import View
-from workbench.core.watching import Watch
 from workbench.learners.belief.beliefs import belief_views, counted_moves, watch_beliefs
 from workbench.learners.equations import EXPLORING, counted, exploring, written_out
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
 from workbench.core.offers import Offer
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action
+from workbench.core.showing.traces import NOWHERE, Trace, note
+from workbench.core.showing.watching import Watch, watch, watched_curves
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import View
-from workbench.core.watching import Watch, watch, watched_curves
 from workbench.learners.equations import written_out
 
 MOST_COUNTED = 256

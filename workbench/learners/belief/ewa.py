@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.models import Player
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.showing.traces import NOWHERE, Trace, note
+from workbench.core.showing.watching import Watch, chance_views, watch, watched_curves
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import View
-from workbench.core.watching import Watch, chance_views, watch, watched_curves
 from workbench.learners.belief.beliefs import faded
 from workbench.learners.belief.logit_choice import LogitChoice, explain_logit, make_logit_choice, precision_parameters
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from workbench.core.chance import best
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Traced
-from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
+from workbench.core.numerics.chance import best
+from workbench.core.numerics.greedy import greedy_chances
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Traced
 from workbench.core.store import Store
 from workbench.core.views import View
 from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, explain_beliefs, make_beliefs

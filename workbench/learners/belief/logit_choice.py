@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation
+from workbench.core.numerics.chance import choose
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation
+from workbench.core.showing.traces import NOWHERE, Notes, Trace, note
+from workbench.core.showing.watching import Watch, watch
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Notes, Trace, note
-from workbench.core.vectors import copy
-from workbench.core.watching import Watch, watch
 
 
 @compiled

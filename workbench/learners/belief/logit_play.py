@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Explanation, Traced
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, FORGONE
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.watching import chance_views
 from workbench.core.store import Store
 from workbench.core.views import View
-from workbench.core.watching import chance_views
 from workbench.learners.belief.beliefs import Beliefs, belief_parameters, belief_views, explain_beliefs, make_beliefs
 from workbench.learners.belief.logit_choice import LogitChoice, explain_logit, make_logit_choice, precision_parameters
 

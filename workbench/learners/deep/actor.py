@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled, fused
+from workbench.core.numerics.vectors import F, fill
 from workbench.core.seats import GOING_ON, Seats
-from workbench.core.vectors import F, fill
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.gauge import Gauge
 from workbench.learners.deep.memory import Memory

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.vectors import as_table
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import as_table
 from workbench.learners.neural.net import Net
 from workbench.learners.neural.optimiser import Optimiser
 from workbench.learners.neural.senses import Senses

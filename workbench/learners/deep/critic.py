@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import copy
 from workbench.core.seats import ENDED
-from workbench.core.vectors import copy
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.gauge import Gauge

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, best, highest, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Explanation, Traced
+from workbench.core.numerics.chance import below, best, highest, uniform
+from workbench.core.numerics.vectors import F, as_table, copy, fill
 from workbench.core.offers import CHOICE
 from workbench.core.parameters import Choice, Flag, Integer, Number
 from workbench.core.seats import ENDED, Seating, Seats
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, as_table, copy, fill
 from workbench.core.views import View
 from workbench.learners.deep.approximator import Approximator, falling
 from workbench.learners.deep.explanations import explain_dqn

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.offers import Offer
-from workbench.core.traces import Notes
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Notes
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.policies import Softmax, mean_of, spread_of

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seating, mean_over_seats
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 from workbench.core.views import Curves
 
 SMALLEST, LARGEST = 1e-12, 1e30

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import F, copy, fill, prefetch
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy, fill, prefetch
 from workbench.learners.neural.senses import Senses, make_senses
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.estimates import Estimates
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.numerics.vectors import F
 from workbench.core.offers import Offer
 from workbench.core.seats import Seating
-from workbench.core.vectors import F
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.critic import Critic

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.control import Plane
+from workbench.core.contracts.control import Plane
+from workbench.core.numerics.vectors import F
 from workbench.core.offers import Offer
 from workbench.core.seats import ENDED, GOING_ON, TIMED_OUT
-from workbench.core.vectors import F
 from workbench.core.views import Dots, Image, Label, Listing, Scene, Shape, View
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.memory import Memory

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from workbench.core.contracts.transitions import Transitions, check_discount
 from workbench.core.errors import located
 from workbench.core.models import Player
+from workbench.core.numerics.vectors import F
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Flag, Integer, Integers, Number
 from workbench.core.seats import Seating
 from workbench.core.store import Store
-from workbench.core.transitions import Transitions, check_discount
-from workbench.core.vectors import F
 from workbench.learners.deep.approximator import Approximator
 from workbench.learners.deep.memory import Memory
 from workbench.learners.neural.net import ACTIVATIONS, LARGEST_WEIGHT, make_net

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import best, normal, pick, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.control import takes_amounts
+from workbench.core.contracts.control import takes_amounts
 from workbench.core.errors import InputError
+from workbench.core.numerics.chance import best, normal, pick, uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.seats import Seating, Seats
-from workbench.core.vectors import fill
 from workbench.learners.neural.error_measures import softmax
 
 LEAST_SPREAD = 0.05

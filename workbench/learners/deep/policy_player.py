@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Kernel, compiled
-from workbench.core.control import ANY_ACTION
+from workbench.core.contracts.control import ANY_ACTION
+from workbench.core.numerics.vectors import F
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.vectors import F
 from workbench.core.views import View
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.critic import Critic

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.models import Environment, World
 from workbench.core.parameters import Flag, Integer
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
 from workbench.learners.deep.actor import Actor
 from workbench.learners.deep.critic import Critic
 from workbench.learners.deep.explanations import explain_actor, explain_critic, tell_stretch

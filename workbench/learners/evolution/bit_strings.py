@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import gap, random_bits
 from workbench.core.compiling import Array, compiled
-from workbench.core.genomes import ONE
+from workbench.core.contracts.genomes import ONE
+from workbench.core.numerics.chance import gap, random_bits
 from workbench.learners.evolution.crossover import UNIFORM, stretch
 
 

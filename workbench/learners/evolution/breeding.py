@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.explaining import Equation, Explanation, Traced
-from workbench.core.genomes import GENES_A_PART, Population
+from workbench.core.contracts.genomes import GENES_A_PART, Population
 from workbench.core.models import Evolver, World
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number
+from workbench.core.showing.explaining import Equation, Explanation, Traced
 from workbench.core.store import Store
-from workbench.core.vectors import copy
 from workbench.learners.evolution.pedigree import Pedigree, make_pedigree
 from workbench.learners.evolution.selection import (
     SCHEMES,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.genomes import number
 from workbench.core.errors import InputError
-from workbench.core.genomes import number
 from workbench.core.offers import Offer
 
 CHANCE_BITS = 8

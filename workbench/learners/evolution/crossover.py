@@ -1,7 +1,7 @@
 """Where two parents are cut. It sees only their length, so it serves bits and real genes alike."""
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.chance import below, uniform
 from workbench.core.parameters import Number
 
 CROSSOVERS = ("one-point", "two-point", "uniform", "none")

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.examples import Data
-from workbench.core.explaining import Explanation, Traced
-from workbench.core.genomes import Population, Purpose
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import Population, Purpose
+from workbench.core.numerics.vectors import F, copy
 from workbench.core.parameters import Choice, Integers, Number
-from workbench.core.spare import spare_store
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.spare import spare_store
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy
 from workbench.core.views import Curves, View
 from workbench.learners.evolution.breeding import Breeding
 from workbench.learners.evolution.crossover import CROSSOVERS, rate_setting

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.stocks import SIGNS
+from workbench.core.contracts.stocks import SIGNS
+from workbench.core.numerics.chance import below, uniform
+from workbench.core.numerics.vectors import F
 from workbench.core.store import Store
-from workbench.core.vectors import F
 
 A_LOW, A_HIGH, B_LOW, B_HIGH = 0.7, 1.2, -10.0, 19.0
 FIRST_VARIANCE, FIRST_CARE = 4.0, 0.1

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from workbench.core.compiling import Array, Kernel, compiled, speeds_up
-from workbench.core.control import ANY_ACTION, takes_amounts
-from workbench.core.examples import Data
-from workbench.core.genomes import Population, Purpose
+from workbench.core.contracts.control import ANY_ACTION, takes_amounts
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import Population, Purpose
 from workbench.core.models import DataSet
+from workbench.core.numerics.vectors import F, copy, fill
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice
 from workbench.core.seats import Seating
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy, fill
 from workbench.learners.evolution.breeding import Breeder
 from workbench.learners.evolution.policies import input_names, make_policy
 from workbench.learners.neural.error_measures import softmax

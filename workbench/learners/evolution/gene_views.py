@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.amounts import AmountNames
 from workbench.core.compiling import Array, Kernel
-from workbench.core.genomes import unpack
+from workbench.core.contracts.amounts import AmountNames
+from workbench.core.contracts.genomes import unpack
 from workbench.core.offers import Offer
 from workbench.core.views import Curves, Dots, Image, Line, Scene, Shape, View
 from workbench.learners.evolution.bit_strings import BitStrings

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
+from workbench.core.contracts.genomes import Bits, Population, Purpose, Reals, pack
 from workbench.core.errors import InputError
-from workbench.core.explaining import Explanation, Traced
-from workbench.core.genomes import Bits, Population, Purpose, Reals, pack
 from workbench.core.models import Environment, Landscape, Learner, World
 from workbench.core.offers import CHOICE, STATES, Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number, Text
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Explanation, Traced
 from workbench.core.store import Store
 from workbench.core.views import Curves, View
 from workbench.learners.evolution.bit_strings import BitStrings

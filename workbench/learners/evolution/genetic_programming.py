@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.examples import Data
-from workbench.core.explaining import Equation, Explanation, Traced
-from workbench.core.genomes import Population, Purpose
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import Population, Purpose
 from workbench.core.models import DataSet
+from workbench.core.numerics.vectors import F, copy
 from workbench.core.parameters import Choice, Flag, Integer, Number
+from workbench.core.showing.explaining import Equation, Explanation, Traced
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy
 from workbench.core.views import Curves, View
 from workbench.learners.evolution.breeding import Breeding
 from workbench.learners.evolution.functions import FunctionBreeder, Signature, redeclared, signature

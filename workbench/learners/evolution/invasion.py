@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.genomes import Population
+from workbench.core.contracts.genomes import Population
+from workbench.core.numerics.chance import below
+from workbench.core.numerics.vectors import copy
 from workbench.core.store import Store
-from workbench.core.vectors import copy
 from workbench.learners.evolution.breeding import Breeding
 from workbench.learners.evolution.selection import Selection
 

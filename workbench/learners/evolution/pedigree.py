@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.explaining import Equation, Explanation, Family, Genome, Sentence, Traced, short
-from workbench.core.genomes import unpack
+from workbench.core.contracts.genomes import unpack
+from workbench.core.showing.explaining import Equation, Explanation, Family, Genome, Sentence, Traced, short
+from workbench.core.showing.traces import Notes, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Notes, Trace, note
 from workbench.learners.equations import counted
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.crossover import NONE, ONE_POINT, UNIFORM

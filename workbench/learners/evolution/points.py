@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.genomes import Population, Reals
+from workbench.core.contracts.genomes import Population, Reals
 from workbench.core.store import Store
 
 

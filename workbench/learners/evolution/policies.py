@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import best
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.control import takes_amounts
+from workbench.core.contracts.control import takes_amounts
+from workbench.core.contracts.genomes import Population
 from workbench.core.errors import InputError
-from workbench.core.genomes import Population
+from workbench.core.numerics.chance import best
+from workbench.core.numerics.vectors import F, copy
 from workbench.core.offers import Offer
 from workbench.core.seats import Seating, Seats
-from workbench.core.spare import spare_store
+from workbench.core.showing.spare import spare_store
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy
 from workbench.learners.neural.net import sigmoid
 from workbench.learners.neural.senses import MOST_UNITS, Senses, inputs_for, make_senses
 

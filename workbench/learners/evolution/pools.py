@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from workbench.core.chance import shuffle
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.genomes import best_and_mean
-from workbench.core.ranking import rank_members
-from workbench.core.vectors import copy, fill
+from workbench.core.contracts.genomes import best_and_mean
+from workbench.core.numerics.chance import shuffle
+from workbench.core.numerics.ranking import rank_members
+from workbench.core.numerics.vectors import copy, fill
 from workbench.learners.evolution.pedigree import Pedigree
 from workbench.learners.evolution.selection import Selection
 

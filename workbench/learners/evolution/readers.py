@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.contracts.what_if import WhatIf
 from workbench.core.seats import Seating, Seats
 from workbench.core.store import Store
-from workbench.core.what_if import WhatIf
 from workbench.learners.evolution.coding import CHANCES
 from workbench.learners.evolution.reply_table import toss
 

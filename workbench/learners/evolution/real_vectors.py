@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from workbench.core.chance import gap, normal, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.chance import gap, normal, uniform
 from workbench.learners.evolution.crossover import UNIFORM, stretch
 
 

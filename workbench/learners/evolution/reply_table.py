@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.genomes import Population
+from workbench.core.contracts.genomes import Population
+from workbench.core.numerics.chance import uniform
 from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.learners.evolution.coding import CHANCES

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import copy, fill
 from workbench.core.store import Store
-from workbench.core.vectors import copy, fill
 
 SEASONED = 20
 """The updates after which a rule may subsume others, or be deleted for its low fitness: θ_sub and θ_del."""

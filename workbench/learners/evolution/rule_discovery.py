@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import fill
+from workbench.core.numerics.chance import below, uniform
+from workbench.core.numerics.vectors import fill
+from workbench.core.showing.traces import Trace, note
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.pedigree import Pedigree
 from workbench.learners.evolution.rule_book import SEASONED, RuleBook

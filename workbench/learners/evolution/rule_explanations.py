@@ -3,9 +3,9 @@
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.explaining import Equation, Explanation, Family, Genome, Sentence, Table, Traced, short
-from workbench.core.genomes import unpack
-from workbench.core.stocks import SIGNS, Investing
+from workbench.core.contracts.genomes import unpack
+from workbench.core.contracts.stocks import SIGNS, Investing
+from workbench.core.showing.explaining import Equation, Explanation, Family, Genome, Sentence, Table, Traced, short
 from workbench.learners.equations import counted
 from workbench.learners.evolution.pedigree import MOST_BITS, MUTATED
 from workbench.learners.markets.demand import explain_demand

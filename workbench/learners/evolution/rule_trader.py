@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import best, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Explanation, Traced
+from workbench.core.contracts.stocks import STOCK, Investing, investing
 from workbench.core.models import Player
+from workbench.core.numerics.chance import best, uniform
+from workbench.core.numerics.ranking import rank_members
+from workbench.core.numerics.vectors import F, copy
 from workbench.core.parameters import Integer, Number
-from workbench.core.ranking import rank_members
 from workbench.core.seats import Seating
-from workbench.core.stocks import STOCK, Investing, investing
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, copy
 from workbench.core.views import View
 from workbench.learners.evolution.forecast_rules import Rules, count_bits, make_nursery, make_rules
 from workbench.learners.evolution.rule_explanations import explain_forecasts

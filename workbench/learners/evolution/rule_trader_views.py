@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.contracts.stocks import RATIOS, SPANS, stock_of
 from workbench.core.seats import Seating
-from workbench.core.stocks import RATIOS, SPANS, stock_of
 from workbench.core.views import Curves, Listing, View
 from workbench.learners.evolution.forecast_rules import Rules
 

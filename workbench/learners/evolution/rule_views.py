@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.examples import Data
-from workbench.core.genomes import unpack
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import unpack
 from workbench.core.views import Curves, Image, Listing, Scene, Shape, View
 from workbench.learners.evolution.rule_book import RuleBook
 from workbench.learners.evolution.thresholds import Thresholds, in_words

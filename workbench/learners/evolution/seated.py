@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.contracts.what_if import WHAT_IF
 from workbench.core.errors import InputError
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
 from workbench.core.models import Player, World
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import FORGONE, STATES, Need, Offer
 from workbench.core.seats import GOING_ON, Seating, Seats, mean_over_seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, View
-from workbench.core.what_if import WHAT_IF
 from workbench.learners.evolution.coding import Layout, reply_bits
 from workbench.learners.evolution.gene_views import diversity_view, genes_view, phenotypes_view
 from workbench.learners.evolution.pedigree import explain_strings, make_pedigree

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, shuffle, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence
-from workbench.core.ranking import rank_members
+from workbench.core.numerics.chance import below, shuffle, uniform
+from workbench.core.numerics.ranking import rank_members
+from workbench.core.showing.explaining import Equation, Explanation, Sentence
+from workbench.core.showing.traces import Notes, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Notes, Trace, note
 from workbench.learners.equations import written_out
 
 SCHEMES = ("tournament", "roulette", "roulette-above-minimum", "rank", "sigma", "none")

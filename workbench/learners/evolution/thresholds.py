@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.examples import Data
+from workbench.core.contracts.genomes import ONE
 from workbench.core.errors import InputError
-from workbench.core.examples import Data
-from workbench.core.genomes import ONE
-from workbench.core.vectors import fill
+from workbench.core.numerics.vectors import fill
 
 MOST_BITS, MOST_SAMPLED = 8192, 4096
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from workbench.core.chance import below, normal, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.vectors import copy
+from workbench.core.numerics.chance import below, normal, uniform
+from workbench.core.numerics.vectors import copy
 from workbench.learners.evolution.trees import FIRST_FUNCTION, FIRST_INPUT, arity, constant, constant_node, end_of
 
 INNER_SHARE = 0.9

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from os.path import commonprefix
 
 from workbench.core.compiling import Array
-from workbench.core.explaining import Equation, Explanation, Family, Genome, Sentence
-from workbench.core.traces import Notes
+from workbench.core.showing.explaining import Equation, Explanation, Family, Genome, Sentence
+from workbench.core.showing.traces import Notes
 from workbench.learners.evolution.formulas import symbol
 from workbench.learners.evolution.pedigree import MUTATED, tell_parents
 from workbench.learners.evolution.tree_views import lay_out

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled, speeds_up
-from workbench.core.vectors import apply, copy, fill
+from workbench.core.numerics.vectors import apply, copy, fill
 
 HUNDREDTHS = 1000
 """Constants run from −10 to 10 in hundredths, so a printed formula is exact."""

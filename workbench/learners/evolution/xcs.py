@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below
 from workbench.core.compiling import Array, compiled
-from workbench.core.examples import Data, Examples
-from workbench.core.explaining import Explanation, Traced
+from workbench.core.contracts.examples import Data, Examples
 from workbench.core.models import Predictor
+from workbench.core.numerics.chance import below
+from workbench.core.numerics.vectors import fill
 from workbench.core.parameters import Flag, Integer, Number
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.learners.evolution.bit_strings import BitStrings
 from workbench.learners.evolution.crossover import TWO_POINT

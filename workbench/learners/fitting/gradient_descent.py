@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.examples import Data, DataNeed, Examples
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action
+from workbench.core.contracts.examples import Data, DataNeed, Examples
 from workbench.core.models import Predictor
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import F, copy, fill
 from workbench.core.parameters import Integer
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, copy, fill
 from workbench.core.views import View
 from workbench.learners.fitting.curves import Powers, Ripples
 from workbench.learners.fitting.fit_views import loss_surface, weight_listing

@@ -5,15 +5,15 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Table, Traced
 from workbench.core.models import Player
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import TWO_BY_TWO
 from workbench.core.seats import GOING_ON, Seating
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Table, Traced
+from workbench.core.showing.traces import NOWHERE, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
-from workbench.core.vectors import fill
 
 
 class Mood(NamedTuple):

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import compiled
-from workbench.core.explaining import Explanation, Traced
+from workbench.core.contracts.stocks import STOCK, Investing, investing, stock_of
 from workbench.core.models import Player
 from workbench.core.seats import Seating
-from workbench.core.stocks import STOCK, Investing, investing, stock_of
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace
 from workbench.core.store import Store
-from workbench.core.traces import Trace
 from workbench.learners.markets.demand import DEMAND, explain_demand, note_demand
 
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from workbench.core import catalogue
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.contracts.genomes import Population
+from workbench.core.contracts.people import CHAMPION
 from workbench.core.errors import InputError, located, quoted
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
-from workbench.core.genomes import Population
 from workbench.core.models import Evolver, Player
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Parameter
-from workbench.core.people import CHAMPION
 from workbench.core.seats import GOING_ON, Seating, Seats
-from workbench.core.spare import spare_store
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.spare import spare_store
+from workbench.core.showing.traces import NOWHERE, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
-from workbench.core.vectors import copy
 
 
 @compiled

@@ -1,7 +1,7 @@
 """The latest moves of a person in a game, beside those of the other side."""
 
+from workbench.core.contracts.people import Diary
 from workbench.core.offers import Offer
-from workbench.core.people import Diary
 from workbench.core.views import Label, Polygon, Scene, Shape, box
 
 SHOWN = 8

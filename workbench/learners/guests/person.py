@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.moves import Moves, read_moves
+from workbench.core.contracts.order_book import ORDER_BOOK, QUOTES, SELL, SILENT, OrderBook, join_book
+from workbench.core.contracts.people import PERSON, Chair, Diary
 from workbench.core.errors import InputError, located, quoted
-from workbench.core.estimates import Estimates
-from workbench.core.explaining import Explanation, Sentence, Traced
 from workbench.core.models import Player
-from workbench.core.moves import Moves, read_moves
+from workbench.core.numerics.vectors import copy, fill
 from workbench.core.offers import Offer
-from workbench.core.order_book import ORDER_BOOK, QUOTES, SELL, SILENT, OrderBook, join_book
 from workbench.core.parameters import Flag
-from workbench.core.people import PERSON, Chair, Diary
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Explanation, Sentence, Traced
 from workbench.core.store import Store
-from workbench.core.vectors import copy, fill
 from workbench.core.views import View
 from workbench.learners.guests.diary_views import moves_view
 

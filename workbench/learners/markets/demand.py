@@ -1,9 +1,9 @@
 """The trace of a forecast and the demand that follows from it, for any trader of the stock."""
 
 from workbench.core.compiling import compiled
-from workbench.core.explaining import Equation
-from workbench.core.stocks import Investing
-from workbench.core.traces import Notes, Trace, note
+from workbench.core.contracts.stocks import Investing
+from workbench.core.showing.explaining import Equation
+from workbench.core.showing.traces import Notes, Trace, note
 
 DEMAND = "a b variance price dividend shares"
 

@@ -1,23 +1,23 @@
 """Gjerstad and Dickhaut's traders (1998), who learn from the book which quotes get taken.
 
-The rule is written for a seller. Counted as claims (`core/order_book.py`), a buyer's is the same.
+The rule is written for a seller. Counted as claims (`core/contracts/order_book.py`), a buyer's is the same.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.contracts.order_book import BUY, HURRIES, ORDER_BOOK, SELL, SILENT, OrderBook, join_book
 from workbench.core.models import Player
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import Bounds
-from workbench.core.order_book import BUY, HURRIES, ORDER_BOOK, SELL, SILENT, OrderBook, join_book
 from workbench.core.parameters import Integer
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import Line, Scene, Shape, View
 
 

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.attendance import ATTENDANCE, GO, STAY, WEEKS, Attendance
-from workbench.core.chance import best, shuffle
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.contracts.attendance import ATTENDANCE, GO, STAY, WEEKS, Attendance
 from workbench.core.models import Player
+from workbench.core.numerics.chance import best, shuffle
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats, mean_over_seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.showing.traces import NOWHERE, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import Curves, Listing, View
 
 

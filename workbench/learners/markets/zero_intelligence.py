@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from workbench.core.chance import below
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.contracts.order_book import ORDER_BOOK, QUOTES, SELL, SILENT, OrderBook, join_book
 from workbench.core.models import Player
-from workbench.core.order_book import ORDER_BOOK, QUOTES, SELL, SILENT, OrderBook, join_book
+from workbench.core.numerics.chance import below
 from workbench.core.parameters import Flag
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
 
 
 @compiled

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled, not_inlined
-from workbench.core.examples import TEST, TRAINING, Data, Examples
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced
+from workbench.core.contracts.examples import TEST, TRAINING, Data, Examples
 from workbench.core.models import Predictor
+from workbench.core.numerics.vectors import F, as_table, copy
 from workbench.core.parameters import Choice, Integers
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, as_table, copy
 from workbench.core.views import Curves, View
 from workbench.learners.neural import descent_settings as settings
 from workbench.learners.neural.error_measures import MEASURES, compare, distance, squash

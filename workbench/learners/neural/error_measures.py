@@ -1,7 +1,7 @@
 """How wrong a net's answers are, and which way its last sums should move."""
 
 from workbench.core.compiling import Array, disjoint, fused, not_inlined
-from workbench.core.vectors import F, apply, as_table, exp, log
+from workbench.core.numerics.vectors import F, apply, as_table, exp, log
 from workbench.learners.neural.net import sigmoid
 from workbench.learners.neural.tables import any_beyond, divide_by_row_sums, subtract_row_maxima
 

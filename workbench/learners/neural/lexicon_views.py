@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.naming import Naming
+from workbench.core.contracts.naming import Naming
 from workbench.core.views import Image, Label, Scene, Shape, View
 from workbench.learners.neural.net import Net, respond, sigmoid
 

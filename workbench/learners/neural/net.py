@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import uniform
 from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
 from workbench.core.errors import InputError
+from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import F, apply, as_table, exp, product
 from workbench.core.store import Store
-from workbench.core.vectors import F, apply, as_table, exp, product
 from workbench.learners.neural.tables import add_to_rows, product_with_transpose, unchanged
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
+from workbench.core.numerics.vectors import F, fill
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, fill
 
 OPTIMISERS = ("momentum", "adam")
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8

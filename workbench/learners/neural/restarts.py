@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import F, copy
 from workbench.core.store import Store
-from workbench.core.vectors import F, copy
 from workbench.learners.neural.optimiser import Optimiser
 
 PROGRESS = 0.99

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import F, copy, fill
 from workbench.core.offers import Need
 from workbench.core.seats import Seating, Seats
-from workbench.core.vectors import F, copy, fill
 
 SIGHT = Need("a state that it can see", lambda offer: bool(offer.states or offer.observation))
 MOST_UNITS = 256

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced
+from workbench.core.showing.traces import Notes, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Notes, Trace, note
 from workbench.learners.equations import written_out
 from workbench.learners.neural.net import RELU, SIGMOID, TANH, Net
 from workbench.learners.neural.optimiser import BETA_1, BETA_2, Optimiser

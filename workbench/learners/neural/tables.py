@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from workbench.core.compiling import Array, compiled, disjoint, speeds_up
-from workbench.core.vectors import BLOCK, F, as_table, product, transpose_block
+from workbench.core.numerics.vectors import BLOCK, F, as_table, product, transpose_block
 
 SMALL_RESULT, SMALL_PRODUCT = 1200, 1_000_000
 """OpenBLAS has a quick way for up to a million multiplications; but by a transpose, only for up to 1,200 results."""

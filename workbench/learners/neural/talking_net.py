@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Traced, by_action
+from workbench.core.contracts.naming import NAMING, SHOWN, SPEAKING, Meeting, Naming
 from workbench.core.models import Player
-from workbench.core.naming import NAMING, SHOWN, SPEAKING, Meeting, Naming
+from workbench.core.numerics.vectors import F, apply, copy
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Traced, by_action
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import F, apply, copy
 from workbench.core.views import View
 from workbench.learners.neural import descent_settings as settings
 from workbench.learners.neural.error_measures import SQUARED, compare

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.models import Player
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Flag, Number
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Traced
+from workbench.core.showing.traces import NOWHERE, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
-from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.learners.reinforcement.propensities import (
     AFTER,

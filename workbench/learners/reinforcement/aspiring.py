@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation
 from workbench.core.models import Player
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, mean_over_seats
+from workbench.core.showing.explaining import Equation
+from workbench.core.showing.traces import Notes
 from workbench.core.store import Store
-from workbench.core.traces import Notes
-from workbench.core.vectors import fill
 from workbench.core.views import Curves
 
 

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.numerics.chance import choose
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.showing.traces import Trace, note
+from workbench.core.showing.watching import Watch, chance_views, watch
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.vectors import copy
 from workbench.core.views import View
-from workbench.core.watching import Watch, chance_views, watch
 from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 
 NEXT_TO_NOTHING = 1e-200

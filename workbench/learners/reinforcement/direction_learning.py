@@ -4,16 +4,16 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, best, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.directions import Directions
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.contracts.directions import Directions
 from workbench.core.models import Environment, Learner, Player, World
+from workbench.core.numerics.chance import below, best, uniform
 from workbench.core.offers import FORGONE, ORDERED, Need
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
 
 TOLD, WORKED_OUT, TRIED = range(3)
 """How the direction is known: from the world, from the forgone payoffs, or from the effect of the last move."""

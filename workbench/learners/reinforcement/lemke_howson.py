@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import highest
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.chance import highest
+from workbench.core.numerics.vectors import fill
 from workbench.core.store import Store
-from workbench.core.vectors import fill
 
 TOLERANCE = 1e-11
 MOST_PIVOTS = 1000

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, highest, pick, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.rivals import RIVAL, Rival, RivalPay
+from workbench.core.contracts.transitions import check_discount
 from workbench.core.errors import located
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
 from workbench.core.models import Player
+from workbench.core.numerics.chance import below, highest, pick, uniform
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import CHOICE, STATES, Need, Offer
 from workbench.core.parameters import Choice, Number
-from workbench.core.rivals import RIVAL, Rival, RivalPay
 from workbench.core.seats import ENDED, GOING_ON, Seating, Seats, mean_over_seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.transitions import check_discount
-from workbench.core.vectors import fill
 from workbench.core.views import Curves, Listing, View
 from workbench.learners.equations import EXPLORING, exploring
 from workbench.learners.reinforcement.lemke_howson import LemkeHowson, make_solver

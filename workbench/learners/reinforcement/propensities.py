@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import choose
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, by_action, short
+from workbench.core.numerics.chance import choose
+from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Offer
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, by_action, short
+from workbench.core.showing.traces import Notes
+from workbench.core.showing.watching import Watch, chance_views, watch, watched_curves
 from workbench.core.store import Store
-from workbench.core.traces import Notes
-from workbench.core.vectors import copy
 from workbench.core.views import View
-from workbench.core.watching import Watch, chance_views, watch, watched_curves
 
 FLOOR = 1e-100
 """The least propensity. A player who has forgotten everything chooses evenly."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Traced
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Traced
+from workbench.core.showing.traces import NOWHERE, Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import NOWHERE, Trace, note
 from workbench.core.views import View
 from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 from workbench.learners.reinforcement.propensities import (

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, uniform
 from workbench.core.compiling import Array, compiled
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.numerics.chance import below, uniform
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Number
 from workbench.core.seats import Seating, Seats, mean_over_seats
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, short
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
 from workbench.core.views import Curves, View
 from workbench.learners.reinforcement.aspiring import Aspiration, Aspiring, aspiration_parameters, explain_habituation
 

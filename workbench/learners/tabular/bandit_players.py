@@ -3,14 +3,14 @@
 import numpy as np
 
 from workbench.core.compiling import Array, Kernel
-from workbench.core.estimates import Estimates, Reading
-from workbench.core.explaining import Equation, Explanation, Traced, by_action
+from workbench.core.contracts.estimates import Estimates, Reading
 from workbench.core.models import Player
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Flag, Number
 from workbench.core.seats import Seating
+from workbench.core.showing.explaining import Equation, Explanation, Traced, by_action
+from workbench.core.showing.traces import Notes, Trace
 from workbench.core.store import Store
-from workbench.core.traces import Notes, Trace
 from workbench.core.views import View
 from workbench.learners.equations import EXPLORING, exploring
 from workbench.learners.tabular.bandit_rules import Estimator, Greedy, Logit, Posterior, UpperBound

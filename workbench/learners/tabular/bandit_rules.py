@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from workbench.core.chance import below, best, highest, normal, pick, uniform
 from workbench.core.compiling import Array, Kernel, compiled
-from workbench.core.greedy import greedy_chances
+from workbench.core.numerics.chance import below, best, highest, normal, pick, uniform
+from workbench.core.numerics.greedy import greedy_chances
 from workbench.core.seats import Seats
-from workbench.core.traces import Trace, note
+from workbench.core.showing.traces import Trace, note
 
 
 @compiled

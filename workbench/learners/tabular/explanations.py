@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.core.explaining import Equation, Explanation, Sentence, Traced, by_action, short
-from workbench.core.traces import Notes
-from workbench.core.transitions import Transitions
+from workbench.core.contracts.transitions import Transitions
+from workbench.core.showing.explaining import Equation, Explanation, Sentence, Traced, by_action, short
+from workbench.core.showing.traces import Notes
 from workbench.learners.equations import exploring, written_out
 
 

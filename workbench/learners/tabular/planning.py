@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import highest, pick, uniform
 from workbench.core.compiling import Array, compiled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.transitions import Planner, Transitions, check_discount
 from workbench.core.errors import located
-from workbench.core.estimates import Estimates
-from workbench.core.explaining import Explanation, Traced
+from workbench.core.numerics.chance import highest, pick, uniform
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import Seating, Seats
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.transitions import Planner, Transitions, check_discount
 from workbench.core.views import Curves, View
 from workbench.learners.tabular.explanations import explain_sweep
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from workbench.core.compiling import Array
-from workbench.core.control import Plane
+from workbench.core.contracts.control import Plane
 from workbench.core.offers import Offer
 from workbench.core.views import Dots, Image, Label, Scene, Shape, View
 from workbench.learners.tabular.bins import Bins, Counted

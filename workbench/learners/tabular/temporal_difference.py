@@ -5,20 +5,20 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from workbench.core.chance import below, best, highest, uniform
 from workbench.core.compiling import Array, Kernel, compiled
+from workbench.core.contracts.estimates import Estimates
+from workbench.core.contracts.transitions import check_discount
 from workbench.core.errors import InputError, located
-from workbench.core.estimates import Estimates
-from workbench.core.explaining import Explanation, Traced
-from workbench.core.greedy import greedy_chances
 from workbench.core.models import Player
+from workbench.core.numerics.chance import below, best, highest, uniform
+from workbench.core.numerics.greedy import greedy_chances
+from workbench.core.numerics.vectors import fill
 from workbench.core.offers import CHOICE, Offer
 from workbench.core.parameters import Choice, Integer, Number
 from workbench.core.seats import ENDED, GOING_ON, Seating, Seats, for_each_place
+from workbench.core.showing.explaining import Explanation, Traced
+from workbench.core.showing.traces import Trace, note
 from workbench.core.store import Store
-from workbench.core.traces import Trace, note
-from workbench.core.transitions import check_discount
-from workbench.core.vectors import fill
 from workbench.core.views import View
 from workbench.learners.equations import EXPLORING
 from workbench.learners.tabular.bins import ROWS, count_rows, make_rows, offers_of

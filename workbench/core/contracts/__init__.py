@@ -1,0 +1,1 @@
+"""What particular worlds and their learners share, beyond the seats."""

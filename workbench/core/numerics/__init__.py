@@ -1,0 +1,1 @@
+"""Arithmetic that rules share, in plain Python and in machine code."""

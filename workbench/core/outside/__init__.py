@@ -1,0 +1,1 @@
+"""Models from outside the package: finding, admitting and blaming them."""

@@ -1,0 +1,1 @@
+"""What models and their views use to show and explain themselves."""

@@ -1,0 +1,1 @@
+"""What runs record, and the figures that come from it."""

@@ -1,0 +1,1 @@
+"""What the window and exported figures draw from."""

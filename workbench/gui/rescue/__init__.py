@@ -1,0 +1,1 @@
+"""What keeps work safe when something goes wrong."""
