@@ -65,7 +65,7 @@ def few_compiles():
 
     with ExitStack() as stack:
         stack.enter_context(patch.object(Run, "__init__", begin_plainly))
-        for module in "engine_thread", "presenting.readiness":
+        for module in "state.engine_thread", "presenting.readiness":
             endless = Mock(poll=lambda: None)
             stack.enter_context(patch(f"workbench.gui.{module}.start_compiling", lambda *_, job=endless, **__: job))
         yield
