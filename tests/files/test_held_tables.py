@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 import zipfile
 
 import numpy as np
@@ -175,3 +176,10 @@ def test_a_few_rows_stand_in_for_compiling():
     sent = json.loads(json.dumps(setup.plain(), default=precompile._stand_in), object_hook=precompile._revived)
     assert len(sent["environment"]["file"].rows) <= precompile.STAND_IN_ROWS
     assert layout(Batch(type(setup).read(sent)).driver) == layout(Batch(setup).driver)
+
+
+def test_a_table_goes_to_another_process_without_what_was_worked_out_from_it():
+    table = Table.of("t.csv", [["x"], [1]])
+    table.recall("unsendable", lambda: lambda: None)
+    sent = pickle.loads(pickle.dumps(table))
+    assert (sent, sent.cells(0), sent.memory) == (table, ["x", "1"], {})

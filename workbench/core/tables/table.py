@@ -66,5 +66,9 @@ class Table:
     def __deepcopy__(self, memo: object) -> "Table":
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For another process. Its memory stays behind, since another thread may be adding to that."""
+        return vars(self) | {"memory": {}}
+
     def __repr__(self) -> str:
         return f"<table {self.name}>"

@@ -21,8 +21,6 @@ BUDGET = 2**26
 MOST_ROWS = 2**20
 POOLED_ROWS = 2**17
 STAGING_BYTES = SLAB_BYTES = 2**22
-STAGED_STEPS = 64
-"""Threads meet and states are checked whenever the staging is full, so for wide runs it grows towards so many steps."""
 SHARED_BYTES = 2**20
 """Less than this is not worth a second thread."""
 
@@ -101,7 +99,8 @@ class Recording:
         self._row_bytes = 4 * max(len(names), 1) * replicates
         self._capacity = min(budget // self._row_bytes, MOST_ROWS)
         self._every: Array | None = np.empty((self._capacity, *self._shape), np.float32)
-        staged = max(STAGING_BYTES // self._row_bytes, min(STAGED_STEPS, self._capacity // 4), 1)
+        # Workers wait for each other whenever the staging rows are full, so many replicates get more of them.
+        staged = max(STAGING_BYTES // self._row_bytes, self._capacity // 4 * (replicates > 1), 1)
         self._staging = np.empty((staged, *self._shape), np.float32)
         self._tables: dict[str, Windows] = {}
         self._code: list[Callable[..., None]] = []
