@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import psutil
+from PySide6.QtCore import QEvent
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -39,6 +40,7 @@ def main():
                 driver = Driver(seed, Path(folder), partial(print, file=log))
                 found = driver.perform(min(ROUND, options.actions - first))
             faults, done = faults + len(found), done + driver.done
+            Application.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # No event loop runs here to do so.
             gc.unfreeze()  # The window exempts from collection all that is there when it loads a module.
             gc.collect()
             held = psutil.Process().memory_info().rss / 1e6
