@@ -41,7 +41,6 @@ def main():
                 found = driver.perform(min(ROUND, options.actions - first))
             faults, done = faults + len(found), done + driver.done
             Application.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # No event loop runs here to do so.
-            gc.unfreeze()  # The window exempts from collection all that is there when it loads a module.
             gc.collect()
             held = psutil.Process().memory_info().rss / 1e6
             print(

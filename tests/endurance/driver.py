@@ -3,6 +3,7 @@
 How far a run has got when the next action comes depends on the clock, so a round repeats closely and not exactly.
 """
 
+import gc
 import re
 import sys
 from collections import Counter
@@ -23,6 +24,7 @@ from workbench.files.tables.table_file import read_table
 from workbench.gui.filing.file_actions import FileActions
 from workbench.gui.parts.banner import Banner
 from workbench.gui.seat.move_bar import MoveBar
+from workbench.gui.upkeep import Upkeep
 from workbench.gui.window import MainWindow
 
 UNEXPECTED = re.compile(r"went wrong|\b[A-Z]\w+(Error|Exception): ", re.IGNORECASE)
@@ -72,6 +74,7 @@ class Driver:
             window.engine.failed.connect(self.read)
             window.resize(1100, 640)
             window.show()
+            upkeep = Upkeep(window.engine)  # As in the program, where garbage is collected only between events.
             clerk = QTimer(interval=20)
             clerk.timeout.connect(self._answer)
             clerk.start()
@@ -82,6 +85,9 @@ class Driver:
                 self._guarded(self._settle)
             self._guarded(self._quit)
             clerk.stop()
+            upkeep.stop()
+            gc.unfreeze()
+            gc.enable()
             window.deleteLater()
         return list(self.faults.values())
 

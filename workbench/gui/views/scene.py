@@ -44,7 +44,8 @@ class SceneCard(PlotCard[Scene | Trail]):
         self.tools = drop_down("Tool", "What the mouse does on this view")
         if view.gesture and view.gesture.tools:
             self.tools.addItems(view.gesture.tools)
-            self.header.insertWidget(1, self.tools)
+        self.header.insertWidget(1, self.tools)
+        self.tools.setVisible(self.tools.count() > 0)
         self.box.touchable = bool(view.gesture)
         self.box.touched.connect(self._touch)
         self._last_touch = (0.0, 0.0)
