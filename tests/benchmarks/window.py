@@ -108,8 +108,8 @@ def memory():
 def solo_speed(demo, seconds):
     """Parts a second on one worker, with no window and no glimpses, over the same stretch of the run's time."""
     runs, pacer = Page.begin(demo).runs, Pacer()
+    pacer.workers = 1
     for run in runs:
-        run.workers = 1
         run.prepare()
     pacer.take_up(runs)
     pacer.run_until(NO_END)

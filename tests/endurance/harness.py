@@ -66,7 +66,7 @@ def few_compiles():
     with ExitStack() as stack:
         stack.enter_context(patch.object(Run, "__init__", begin_plainly))
         for module in "state.engine_thread", "presenting.readiness":
-            endless = Mock(poll=lambda: None)
+            endless = Mock(at_work=lambda: True)
             stack.enter_context(patch(f"workbench.gui.{module}.start_compiling", lambda *_, job=endless, **__: job))
         yield
 

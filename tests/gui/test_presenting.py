@@ -164,7 +164,7 @@ def test_a_slide_keeps_its_moment_through_showing_and_saving(window, show, settl
 def test_the_show_waits_for_its_code_and_compiles_none(qtbot, window, presenter, rest, monkeypatch):
     page, started = Page.begin(ochs()), []
     page.fork().run().prepare()
-    monkeypatch.setattr(compiler, "is_ready", lambda *call: bool(started) and started[0].poll() is not None)
+    monkeypatch.setattr(compiler, "is_ready", lambda *call: bool(started) and not started[0].at_work())
     monkeypatch.setattr(
         readiness, "start_compiling", lambda each: started.append(precompile.start_compiling(each)) or started[0]
     )
@@ -173,7 +173,7 @@ def test_the_show_waits_for_its_code_and_compiles_none(qtbot, window, presenter,
     assert presenter.show is None
     assert "0 of 1" in window.findChild(WaitingRoom).words.text()
     qtbot.waitUntil(lambda: presenter.show is not None, timeout=PATIENCE)
-    assert [process.returncode for process in started] == [0]
+    assert [{process.returncode for process in each._processes} for each in started] == [{0}]
     assert presenter.readiness.words() == "Every slide is ready."
     rest(presenter.show)
     assert presenter.show.exhibit.banner.isHidden()

@@ -31,6 +31,7 @@ class Mark:
 
 
 MARKS: dict[Callable[..., Any], Mark] = {}
+BRIEF: set[Callable[..., Any]] = set()
 
 
 def compiled(target: Marked) -> Marked:
@@ -68,6 +69,12 @@ def disjoint(function: Marked) -> Marked:
 def not_inlined(function: Marked) -> Marked:
     """Compile a long function once, however many places call it. This goes above any other mark."""
     MARKS[function] = replace(MARKS.get(function, Mark(function)), inlined=False)
+    return function
+
+
+def brief(function: Marked) -> Marked:
+    """Python calls this one's machine code without letting go of the GIL, which could take longer to get back."""
+    BRIEF.add(function)
     return function
 
 

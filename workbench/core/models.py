@@ -65,6 +65,8 @@ class Learner(Model):
 
     needs: ClassVar[tuple[Need, ...]] = ()
     """What it needs of a seat, in a world."""
+    heavy: ClassVar[bool] = False
+    """Whether a turn takes it a microsecond or more. It is then compiled once for all worlds, and called by address."""
     advice: ClassVar[str] = "Try less extreme settings."
     """What to try when a run diverges."""
 

@@ -15,6 +15,7 @@ import numpy as np
 from workbench.core.compiling import Array
 from workbench.core.errors import InputError
 from workbench.core.numerics.chance import seed_streams
+from workbench.core.numerics.vectors import all_within
 from workbench.core.showing.traces import NOWHERE, NamedTrace, Trace
 
 MOST_BYTES = 2**29
@@ -52,12 +53,14 @@ class Slot:
         """A view with the replicates first. Files and digests use it, as it is the same for any batch."""
         return np.moveaxis(self.values.reshape(self.split), self.axis, 0)
 
-    def diverged(self) -> bool:
+    def bounded(self) -> tuple[Array, float] | None:
+        """Its numbers, and the limit beyond which the run has diverged, if there is one."""
         if self.limit is None or self.values.dtype.kind != "f" or not self.values.size:
-            return False
-        if self.limit == math.inf:
-            return not math.isfinite(np.add.reduce(self.values, axis=None))
-        return not -self.limit <= float(self.values.min()) <= float(self.values.max()) <= self.limit
+            return None
+        return self.values.reshape(-1), min(float(self.limit), float(np.finfo(self.values.dtype).max))
+
+    def diverged(self) -> bool:
+        return bool((bounded := self.bounded()) and not all_within(*bounded))
 
     def out_of_range(self) -> bool:
         return self.below is not None and bool(((self.values < 0) | (self.values >= self.below)).any())

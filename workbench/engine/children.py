@@ -20,10 +20,10 @@ def environment() -> dict[str, str]:
     return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
 
 
-def start(module: str, **streams: Any) -> subprocess.Popen[bytes]:
+def start(module: str, *details: str, **streams: Any) -> subprocess.Popen[bytes]:
     """Run a module as a program. Ctrl-C does not reach it, so its parent must end it."""
     return subprocess.Popen(
-        [sys.executable, *arguments(module)],
+        [sys.executable, *arguments(module), *details],
         env=environment(),
         process_group=0,  # Not a new session, in which Linux would ignore that it is nice.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

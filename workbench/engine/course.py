@@ -5,18 +5,22 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from workbench.core.compiling import Array
 from workbench.core.experiment import Edit, Experiment
+from workbench.engine import divergence
 from workbench.engine.batch import Batch, State
 from workbench.engine.compiling import compiler
-from workbench.engine.driver import NOWHERE, Piece
+from workbench.engine.driver import DRIVE_ALL, NOWHERE, Piece
 from workbench.engine.editing import applied, merged_values
 from workbench.engine.results.recording import helpers
 from workbench.engine.showing.tracing import Tracer
+
+HELPERS: list[Piece] = [*helpers(), *divergence.PIECES, DRIVE_ALL]
+"""The machine code that every run needs."""
 
 
 class Course:
@@ -83,13 +87,20 @@ class Course:
 
     def pieces_ready(self) -> list[bool]:
         """The same for each piece of its machine code."""
-        return [compiler.is_ready(*call) for call in [*self._example.pieces(), *helpers()]]
+        return [compiler.is_ready(*piece) for piece in self.pieces()]
+
+    def pieces(self) -> list[Piece]:
+        return [*self._example.pieces(), *HELPERS]
+
+    @property
+    def has_plugins(self) -> bool:
+        return self._example.host is not None
 
     def prepare(self) -> None:
         """Get the machine code, and set the state to the beginning if there is none yet."""
         if self._drive is None:
-            for piece in cast(list[Piece], helpers()):
-                self._speed(*piece)
+            for piece in HELPERS if self.compiled else ():
+                compiler.machine_code(*piece)
             self._drive = self._example.load(self.compiled)
         if not self.started:
             self._play(-1, 0)
@@ -103,13 +114,12 @@ class Course:
         self.prepare()
 
     def _play(self, part: int, work: int) -> None:
-        for batch in self._batches:
-            self._play_batch(batch, part, work, NOWHERE, NOWHERE)
+        self._play_batches(self._batches, part, work, NOWHERE, NOWHERE)
 
-    def _play_batch(self, batch: Batch, part: int, work: int, rows: Array, watched: Array) -> None:
+    def _play_batches(self, batches: Sequence[Batch], part: int, work: int, rows: Array, watched: Array) -> None:
         assert self._drive is not None
-        self.tracer.follow(batch, self.current)
-        self._drive(batch, part, work, rows, watched)
+        self.tracer.follow(batches[0], self.current)
+        self._drive(batches, part, work, rows, watched)
 
     def _play_to(self, done: int) -> None:
         while self.done < done:

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.numerics.vectors import copy
-from workbench.engine.compiling.linking import linked_in, perform
+from workbench.engine.compiling.linking import call_at, linked_in, perform
 
 NOWHERE = np.zeros((0, 0, 0), np.float32)
 Piece = tuple[Any, ...]
@@ -51,6 +51,15 @@ def drive(driver: Driver, part: int, work: int, rows: Array, watched: Array) -> 
             if step < len(rows):
                 driver.record(step, rows, watched)
             part, step = 0, step + 1
+
+
+def drive_all(code: int, drivers: Array, part: int, work: int, rows: Array, watched: Array) -> None:
+    """`drive` for several batches in turn, by address. Python would have to wait for the GIL after each."""
+    for k in range(len(drivers)):
+        call_at(code, drivers[k], part, work, rows, watched)
+
+
+DRIVE_ALL: Piece = drive_all, 0, np.zeros(0, np.int64), 0, 0, NOWHERE, NOWHERE
 
 
 def pieces(driver: Driver) -> list[Piece]:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,7 @@ from workbench.engine.course import Course
 from workbench.engine.editing import edited, footprint, merged_values, survey
 from workbench.engine.replay import Replay
 from workbench.engine.results.recording import BUDGET, Recording
-from workbench.engine.workers import batch_size, cores, share_out
+from workbench.engine.workers import batch_size, bundles, cores, share_out
 
 CHUNK_SECONDS = 0.06
 PATIENCE = 3
@@ -51,6 +51,7 @@ class Run(Course):
         """The bytes in which every step of every replicate is recorded."""
         self.recording = Recording(one.store.sheet.names, len(everyone), budget)
         self.watched = Recording(one.store.single.names, 1, budget // 4)
+        self.recording.compiled = self.watched.compiled = compiled
         self.state_bytes = sum(slot.values.nbytes for slot in one.slots.values()) * len(everyone)
         self.footprint = footprint(one, len(everyone))
         """The bytes that it needs, working space included."""
@@ -198,18 +199,19 @@ class Run(Course):
 
     def _play_recorded(self, work: int) -> Generator[None, None, bool]:
         """Do some parts in every batch, and give whether any has diverged."""
-        rows, watched, waiting, wild = self.recording.space(), self.watched.space(), deque(self._batches), []
-        light = 0 < work * self._part_seconds < SHARED_SECONDS
-        workers = 1 if light or not self.compiled else min(self.workers, len(waiting))
+        rows, watched, wild = self.recording.space(), self.watched.space(), []
+        seconds = work * self._part_seconds
+        workers = 1 if 0 < seconds < SHARED_SECONDS or not self.compiled else min(self.workers, len(self._batches))
+        waiting = bundles(self._batches, workers, 0 if self.has_plugins or not self.compiled else seconds)
         self._faults = {}
 
-        def play(batch: Batch) -> None:
+        def play(batches: Sequence[Batch]) -> None:
             try:
-                self._play_batch(batch, self.done % self.parts, work, rows, watched)
+                self._play_batches(batches, self.done % self.parts, work, rows, watched)
             except PluginError as fault:
-                self._faults[batch.replicates.start] = str(fault)
+                self._faults[batches[0].replicates.start] = str(fault)
             began = time.perf_counter()
-            wild.append(batch.diverged())
+            wild.extend(batch.diverged(self.compiled) for batch in batches)
             self._checking += (time.perf_counter() - began) / workers
 
         while True:

@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
@@ -20,6 +20,7 @@ HEAVY_BATCHES = 32
 """Up to so many heavy replicates have a batch each, so a run can pause soon. More share, since each takes building."""
 LIGHT_BYTES, MOST_LIGHT_BATCHES = 2**10, 8
 """Very many light replicates record only a few steps at a time, so calling on more batches would cost the most."""
+BUNDLE_SECONDS = 0.016
 LANES = 16
 """Light rules vectorise best over a multiple of this many replicates."""
 
@@ -44,6 +45,13 @@ def batch_size(replicates: int, size: int, workers: int) -> int:
         fitting = max(fitting, replicates // MOST_LIGHT_BATCHES)
     even = math.ceil(replicates / (math.ceil(replicates / fitting / workers) * workers))
     return math.ceil(even / LANES) * LANES if even > 4 * LANES else even
+
+
+def bundles(batches: Sequence[T], workers: int, seconds: float) -> deque[Sequence[T]]:
+    """Batches in groups, for a worker to play without a break. The workers take `seconds` for all; 0 is unknown."""
+    count = max(math.ceil(workers * seconds / BUNDLE_SECONDS), 2 * workers if workers > 1 else 1)
+    count = min(math.ceil(count / workers) * workers, len(batches)) if seconds else len(batches)
+    return deque(batches[k * len(batches) // count : (k + 1) * len(batches) // count] for k in range(count))
 
 
 def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadline: float) -> None:

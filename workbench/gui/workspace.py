@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
@@ -14,9 +14,8 @@ from workbench.gui.parts import theme
 from workbench.gui.parts.banner import Banner
 from workbench.gui.parts.widgets import ElidedLabel, column, described, discard, holding, label, row, unmarked
 from workbench.gui.state.bench import Bench
+from workbench.gui.state.frame_clock import FrameClock
 from workbench.gui.views.board import Board
-
-FRAME_MILLISECONDS = 16
 
 
 class Workspace(QWidget):
@@ -65,9 +64,8 @@ class Workspace(QWidget):
         self.sidebar.refused.connect(self.banner.warn)
         self.transport.refused.connect(self.banner.warn)
         self.board.gestured.connect(self._gesture)
-        self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = FrameClock(bench.engine, self)
         self._timer.timeout.connect(self._frame)
-        self._timer.start()
         self._show_heading()
         self._frame()
 

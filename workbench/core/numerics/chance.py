@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
-from workbench.core.numerics.vectors import fill
+from workbench.core.numerics.vectors import either, fill
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+ONE = np.float64(1).view(np.uint64)
 
 
 @compiled
@@ -41,7 +42,13 @@ def random_bits(streams: Array, i: int) -> np.uint64:
 @compiled
 def uniform(streams: Array, i: int) -> float:
     """A number from 0 up to, but never, 1."""
-    return float(np.int64(random_bits(streams, i) >> np.uint64(11))) * 2.0**-53
+    return _fraction(random_bits(streams, i))
+
+
+@compiled
+def _fraction(bits: np.uint64) -> float:
+    """The top 52 bits become the digits of a float from 1 to 2. Unlike a conversion, that vectorises everywhere."""
+    return float(np.uint64(bits >> np.uint64(12) | ONE).view(np.float64)) - 1
 
 
 @compiled
@@ -84,7 +91,7 @@ def normals(streams: Array, numbers: Array, bits: Array) -> None:
 def _normal_from(bits: np.uint64, streams: Array, i: int) -> float:
     while True:
         layer = np.int64(bits & np.uint64(255))
-        x = float((float(np.int64(bits >> np.uint64(11))) * 2.0**-52 - 1) * EDGES[layer])
+        x = float((2 * _fraction(bits) - 1) * EDGES[layer])
         if abs(x) < EDGES[layer + 1]:
             return x
         while layer == 0:
@@ -168,7 +175,7 @@ def choose(weights: Array, streams: Array, moving: Array, chosen: Array, scratch
     if options == 2:
         for i in range(places):
             second = weights[0, i] < dart[i] * (weights[0, i] + weights[1, i])
-            chosen[i] = np.uint32(second) if moving[i] else chosen[i]
+            chosen[i] = either(moving[i], np.uint32(second), chosen[i])
         return
     fill(reached, 0)
     for a in range(options):
@@ -182,4 +189,4 @@ def choose(weights: Array, streams: Array, moving: Array, chosen: Array, scratch
             reached[i] += weights[a, i]
             passed[i] += reached[i] < dart[i]
     for i in range(places):
-        chosen[i] = np.uint32(np.int32(passed[i])) if moving[i] else chosen[i]
+        chosen[i] = either(moving[i], np.uint32(np.int32(passed[i])), chosen[i])

@@ -11,9 +11,9 @@ F = np.float32
 BLOCK = 8
 
 
-def product(a: Array, b: Array, result: Array) -> None:
-    """The matrix product. Compiled code calls BLAS; `a` and `b` may be transposed, but must have no gaps."""
-    np.dot(a, b, result)
+def either(condition: Any, yes: Any, no: Any) -> Any:
+    """`yes if condition else no`, with both worked out first, so that a loop of it vectorises on any processor."""
+    return yes if condition else no
 
 
 def as_table(flat: Array, rows: int, columns: int) -> Array:
@@ -93,6 +93,19 @@ def fill(target: Array, value: Any) -> None:
 def _fill(target: Array, value: Any) -> None:
     for k in range(len(target)):
         target[k] = value
+
+
+def all_within(values: Array, limit: Any) -> bool:
+    """Whether no number of a flat array is NaN, or further than `limit` from 0."""
+    return bool(-limit <= values.min(initial=0) and values.max(initial=0) <= limit)
+
+
+@speeds_up(all_within)
+def _all_within(values: Array, limit: Any) -> bool:
+    within = True
+    for k in range(len(values)):
+        within &= abs(values[k]) <= limit
+    return within
 
 
 def look_up(table: Array, keys: Array, found: Array) -> None:

@@ -4,7 +4,6 @@ A line-up's key is a hash of every source file that it uses, so an edit to any o
 is part of it, so the code still serves after the program has been moved or installed.
 """
 
-import ast
 import hashlib
 import os
 import re
@@ -16,11 +15,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from workbench.core.compiling import Kernel
+from workbench.core.compiling import BRIEF, Kernel
+from workbench.core.numerics import products
 from workbench.core.outside.blame import is_foreign, place
 from workbench.engine.compiling import code_cache
 from workbench.engine.compiling.linking import linked_in, perform
 from workbench.engine.compiling.packing import Block, layout, pack
+
+COMPILING = "bridge", "indexing", "instructions", "kernel_type", "linking", "packing", "pipeline"
+"""The modules of this folder that shape all machine code."""
+IMPORT = re.compile(rb"^from (workbench\S*) import (\([^)]*|.*)", re.MULTILINE)
 
 _loaded: dict[str, Any] = {}
 _lock = threading.Lock()
@@ -32,19 +36,25 @@ class Refused(Exception):
 
 def is_ready(function: Callable[..., Any], *args: Any) -> bool:
     """Whether `machine_code` can load the code and need not compile it."""
-    key = _key(function, args)
+    key = key_of(function, *args)
     return key in _loaded or code_cache.holds(key) or is_refused(function, *args)
 
 
 def is_refused(function: Callable[..., Any], *args: Any) -> bool:
     """Whether `machine_code` is already known to raise Refused."""
-    key = _key(function, args)
+    key = key_of(function, *args)
     return isinstance(_loaded.get(key), str) or code_cache.refusal(key) is not None
 
 
 def machine_code(function: Callable[..., Any], *args: Any) -> Callable[..., Any]:
-    """`function`, compiled for arguments of exactly these types. It takes kernels packed, and releases the GIL."""
+    """`function`, compiled for arguments of exactly these types. It takes kernels packed."""
     return _result(function, args).entry_point
+
+
+def address(function: Callable[..., Any], *args: Any) -> int:
+    """The same, as other machine code calls it."""
+    result = _result(function, args)
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
 
 
 def run_compiled(function: Callable[[Kernel], None], kernel: Kernel) -> bool:
@@ -59,21 +69,16 @@ def run_compiled(function: Callable[[Kernel], None], kernel: Kernel) -> bool:
 
 def ready_to_run(kernel: Kernel) -> bytes:
     """The packed words of a kernel, once the kernels linked in it have the addresses of their machine code."""
-
-    def code(player: Kernel) -> int:
-        result = _result(perform, (player, 0))
-        return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-
     for players in linked_in(kernel):
-        players.link(code, pack)
+        players.link(lambda player: address(perform, player, 0), pack)
     return pack(kernel)
 
 
 def _result(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
-    key = _key(function, args)
+    key = key_of(function, *args)
     with _lock:
         if key not in _loaded:
-            plugged = [block.owner for block in Block(tuple, tuple(map(layout, args))).blocks() if block.fingerprint]
+            plugged = [block.owner for block in _block(args).blocks() if block.fingerprint]
             _loaded[key] = _try(function, args, key, plugged) if plugged else _compile(function, args, key)
     if isinstance(_loaded[key], str):
         raise Refused(_loaded[key])
@@ -82,14 +87,20 @@ def _result(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
 
 @cache
 def load_numba() -> None:
-    """The slow imports that come before any machine code. The window does this while the gallery shows."""
-    import numba.core.registry
+    """As much of numba as loading machine code needs. The window does this while the gallery shows."""
+    from numba.core.registry import cpu_target
+
+    cpu_target.target_context.codegen()
+
+
+@cache
+def load_blas() -> None:
+    """The same for the products of large nets."""
     import scipy.linalg.cython_blas  # noqa: F401
     import threadpoolctl
 
-    # Products here are too small to share out, and a second thread would take the window's core.
+    # They are too small to share out, and a second thread would take the window's core.
     threadpoolctl.threadpool_limits(1, user_api="blas")
-    numba.core.registry.cpu_target.target_context.refresh()
 
 
 def _try(function: Callable[..., Any], args: tuple[Any, ...], key: str, plugged: list[type]) -> Any:
@@ -125,7 +136,8 @@ def _reason(function: Callable[..., Any], error: Exception) -> str:
 
 
 def _compile(function: Callable[..., Any], args: tuple[Any, ...], key: str | None) -> Any:
-    load_numba()
+    if products.__name__ in _sources(function, _block(args)):
+        load_blas()
     if key and (result := code_cache.load(key)):
         return result
     import numba
@@ -134,7 +146,7 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...], key: str | Non
 
     bridge.teach_marks()
     signature = tuple(kernel_type.numba_type(layout(arg)) for arg in args)
-    dispatcher: Any = numba.njit(nogil=True, **bridge.OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=function not in BRIEF, **bridge.OPTIONS)(function)
     dispatcher.compile(signature)
     result = dispatcher.overloads[signature]
     if key:
@@ -142,36 +154,49 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...], key: str | Non
     return result
 
 
-def _key(function: Callable[..., Any], args: tuple[Any, ...]) -> str:
-    return _hash(function, Block(tuple, tuple(map(layout, args))))
+def key_of(function: Callable[..., Any], *args: Any) -> str:
+    return _hash(function, _block(args))
+
+
+def _block(args: tuple[Any, ...]) -> Block:
+    return Block(tuple, tuple(map(layout, args)))
 
 
 @cache
 def _hash(function: Callable[..., Any], arguments: Block) -> str:
-    sources = {
-        name: Path(__file__).with_name(name).read_bytes()
-        for name in ("bridge.py", "kernel_type.py", "packing.py", "linking.py")
-    }
-    waiting = [function.__module__, *arguments.modules()]
+    setting = code_cache.processor(), sys.version, _numba_version(), os.environ.get("NUMBA_BOUNDSCHECK")
+    facts = function.__name__, arguments, setting, sorted(_sources(function, arguments).items())
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
+
+
+@cache
+def _numba_version() -> str:
+    return version("numba")
+
+
+def _sources(function: Callable[..., Any], arguments: Block) -> dict[str, bytes]:
+    """A hash of each file that goes into the machine code."""
+    sources, waiting = dict(_own_sources()), [function.__module__, *arguments.modules()]
     while waiting:
         if (name := waiting.pop()) not in sources:
             sources[name], imported = _source(name)
             waiting += imported
-    setting = (code_cache.processor(), sys.version, version("numba"), os.environ.get("NUMBA_BOUNDSCHECK"))
-    return hashlib.sha256(repr((function.__name__, arguments, setting, sorted(sources.items()))).encode()).hexdigest()[
-        :24
-    ]
+    return sources
+
+
+@cache
+def _own_sources() -> dict[str, bytes]:
+    return {name: hashlib.sha256(Path(__file__).with_name(f"{name}.py").read_bytes()).digest() for name in COMPILING}
 
 
 @cache
 def _source(module: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the modules of this package that it imports at its top."""
+    """A hash of a module's text, and the modules of this package that it imports at its top."""
     file = getattr(sys.modules.get(module), "__file__", None)
     if not file:
         return b"", []
     text = Path(file).read_bytes()
     imported = []
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("workbench"):
-            imported += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return text, imported
+    for source, names in IMPORT.findall(text):  # Parsing the files would hold the window up for a tenth of a second.
+        imported += [source, *(source + b"." + name for name in re.findall(rb"\w+", names))]
+    return hashlib.sha256(text).digest(), [name.decode() for name in imported]

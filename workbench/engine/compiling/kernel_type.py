@@ -1,5 +1,6 @@
 """numba's type for a packed kernel, and how compiled code reads its fields. Importing this module loads numba."""
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ from numba.core import cgutils, types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.core.imputils import lower_getattr_generic
 from numba.core.typing import templates
-from numba.extending import NativeValue, lower_builtin, register_model, type_callable, unbox
+from numba.extending import NativeValue, lower_builtin, register_model, unbox
 
 from workbench.core.showing.traces import note
-from workbench.engine.compiling.linking import perform_at
+from workbench.engine.compiling.indexing import make_array, part
+from workbench.engine.compiling.linking import call_at
 from workbench.engine.compiling.packing import Block, Cell
 
 WORD = ir.IntType(64)
@@ -24,12 +26,16 @@ class KernelType(types.Type):
         self.names: tuple[str, ...] = getattr(block.owner, "_fields", ())
         self.types = [numba_type(field) for field in block.fields]
         name = f"{block.owner.__module__}.{block.owner.__name__}{block.fingerprint.digest if block.fingerprint else ''}"
-        super().__init__(f"{name}({', '.join(map(str, self.types))})")
+        # Names end up in every call of every method, so the fields' are folded into a number.
+        super().__init__(f"{name}_{hashlib.sha256(str(self.types).encode()).hexdigest()[:16]}")
 
     @property
     def key(self) -> Any:
         """A plug-in that is loaded again has other classes of the same names."""
         return self.name, self.block
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 def numba_type(layout: Cell | Block) -> Any:
@@ -75,38 +81,31 @@ def _read(context: Any, builder: Any, kind: Any, words: Any) -> Any:
         return cgutils.is_not_null(builder, _load(builder, words))
     if not isinstance(kind, types.Array):
         return builder.bitcast(_load(builder, words), context.get_value_type(kind))
-    array = context.make_array(kind)(context, builder)
     shape = [_load(builder, builder.gep(words, [WORD(1 + axis)], inbounds=True)) for axis in range(kind.ndim)]
-    strides = [WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
-    for length in reversed(shape[1:]):
-        strides.insert(0, builder.mul(strides[0], length))
-    data = _load(builder, builder.bitcast(words, array.data.type.as_pointer()))
-    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
-    return array._getvalue()
+    data = _load(builder, builder.bitcast(words, context.get_data_type(kind.dtype).as_pointer().as_pointer()))
+    return make_array(context, builder, kind, data, shape)
 
 
-@type_callable(perform_at)
-def _type_perform_at(context: Any) -> Any:
-    return lambda code, words, method: types.none
+class _AnyArguments(templates.AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        return templates.signature(types.none, *map(types.unliteral, args))
 
 
-@lower_builtin(perform_at, types.int64, types.int64, types.int64)
-def _lower_perform_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+for _function in call_at, note:
+    templates.infer_global(_function)(type(_function.__name__, (_AnyArguments,), {}))
+
+
+@lower_builtin(call_at, types.int64, types.int64, types.VarArg(types.Any))
+def _lower_call_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """A call in numba's own convention, so that an error in the callee comes back as from any other."""
-    code, words, method = args
-    convention, kinds = context.call_conv, (types.CPointer(types.int64), types.int64)
+    code, words, *more = args
+    convention, kinds = context.call_conv, (types.CPointer(types.int64), *signature.args[2:])
     callee = builder.inttoptr(code, convention.get_function_type(types.none, kinds).as_pointer())
-    values = builder.inttoptr(words, WORD.as_pointer()), method
+    values = builder.inttoptr(words, WORD.as_pointer()), *more
     status, _ = convention.call_function(builder, callee, types.none, kinds, values)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return context.get_dummy_value()
-
-
-@templates.infer_global(note)
-class _Note(templates.AbstractTemplate):
-    def generic(self, args: Any, kws: Any) -> Any:
-        return templates.signature(types.none, *map(types.unliteral, args))
 
 
 @lower_builtin(note, KernelType, types.VarArg(types.Any))
@@ -114,7 +113,7 @@ def _lower_note(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Plain stores. A marked function could not take any count of numbers of mixed types."""
     trace = signature.args[0]
     array = _field(context, builder, trace, args[0], "numbers")
-    cells = context.make_array(trace.types[trace.names.index("numbers")])(context, builder, array).data
+    cells = part(context, builder, trace.types[trace.names.index("numbers")], array, "data")
     for k, (kind, value) in enumerate(zip(signature.args[1:], args[1:], strict=True)):
         builder.store(context.cast(builder, value, kind, types.float64), builder.gep(cells, [WORD(k)]))
     return context.get_dummy_value()

@@ -49,12 +49,12 @@ def perform_all(players: Linked, method: int) -> None:
         perform(player, method)
 
 
-def perform_at(code: int, words: int, method: int) -> None:
-    """`perform`, by address. Only compiled code can call it."""
+def call_at(code: int, words: int, *args: Any) -> None:
+    """Call machine code by its address, with a kernel's words and further arguments. Only compiled code can."""
     raise NotImplementedError
 
 
 @speeds_up(perform_all)
 def _perform_all(addresses: Array, method: int) -> None:
     for k in range(len(addresses)):
-        perform_at(addresses[k, 0], addresses[k, 1], method)
+        call_at(addresses[k, 0], addresses[k, 1], method)

@@ -1,12 +1,16 @@
-"""Fills the cache of machine code from a second process, because a compiling thread would stall the window."""
+"""Fills the cache of machine code from further processes, because a compiling thread would stall the window."""
 
 import contextlib
+import gc
 import json
 import logging
+import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,26 +19,60 @@ from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.tables.table import Table
 from workbench.engine import children
+from workbench.engine.compiling import compiler
 from workbench.engine.run import Run
+from workbench.engine.workers import cores
 
 STAND_IN_ROWS = 5000
+MOST_PROCESSES = 4
 
 
-def start_compiling(experiments: Iterable[Experiment]) -> subprocess.Popen[bytes]:
-    """`compile_for`, in a second process."""
-    with tempfile.TemporaryFile("w+") as job:
-        json.dump([experiment.plain() for experiment in experiments], job, default=_stand_in)
-        job.seek(0)
-        return children.start(__spec__.name, stdin=job, stdout=subprocess.DEVNULL)
+class Compilers:
+    """Some processes that compile. Each claims a piece of machine code at a time, by making a folder for it."""
+
+    def __init__(self, job: str) -> None:
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        (path := Path(self._folder.name, "job.json")).write_text(job)
+        self._processes = [
+            children.start(__spec__.name, str(path), stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+            for _ in range(min(cores(), MOST_PROCESSES))
+        ]
+
+    def at_work(self) -> bool:
+        return any(process.poll() is None for process in self._processes)
+
+    def end(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.wait()
+        self._folder.cleanup()
 
 
-def compile_for(experiments: Iterable[Experiment]) -> None:
-    """Compile whatever their variants lack."""
-    for experiment in experiments:
-        for run in single_runs(experiment):
-            with contextlib.suppress(InputError):
-                if not run.is_ready():
+def start_compiling(experiments: Iterable[Experiment]) -> Compilers:
+    """`compile_for`, in further processes."""
+    return Compilers(json.dumps([experiment.plain() for experiment in experiments], default=_stand_in))
+
+
+def compile_for(experiments: Iterable[Experiment], claim: Callable[[str], bool] = lambda name: True) -> None:
+    """Compile whatever their variants lack, and nobody else has claimed."""
+    for number, run in enumerate(run for experiment in experiments for run in single_runs(experiment)):
+        with contextlib.suppress(InputError):
+            if run.has_plugins:  # Which pieces they need shows only in trying.
+                if not run.is_ready() and claim(str(number)):
                     run.prepare()
+                continue
+            for piece in run.pieces():
+                if not compiler.is_ready(*piece) and claim(compiler.key_of(*piece)):
+                    compiler.machine_code(*piece)
+
+
+def _claim(folder: Path, name: str) -> bool:
+    with contextlib.suppress(FileExistsError):
+        (folder / name).mkdir()
+        gc.collect()  # Once for each piece, and never through what has survived before.
+        gc.freeze()
+        return True
+    return False
 
 
 def single_runs(experiment: Experiment) -> Iterator[Run]:
@@ -59,4 +97,7 @@ def _revived(data: dict[str, Any]) -> Any:
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # The window says what there is to say of plug-ins, and reports their faults.
-    compile_for(map(Experiment.read, json.load(sys.stdin, object_hook=_revived)))
+    gc.disable()
+    job = Path(sys.argv[-1])
+    compile_for(map(Experiment.read, json.loads(job.read_text(), object_hook=_revived)), partial(_claim, job.parent))
+    os._exit(0)  # The window is waiting, and tidying up after numba takes a second.

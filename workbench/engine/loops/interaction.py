@@ -108,7 +108,7 @@ def interaction(store: Store, world: World, players: Sequence[Player], entries: 
                 shown.append(replace(view, title=f"{view.title} ({group.entry + 1})") if taken else view)
         return shown
 
-    loop = Interaction(Play(outer, line_up(rules), seating.seats), earnings, world.turns())
+    loop = Interaction(Play(outer, line_up(rules, players[0].heavy), seating.seats), earnings, world.turns())
     built = {k: Built(players[k], rules[k], group, group.seat_name) for k, group in enumerate(groups)}
     return Loop(
         loop, world.turns(), world.step_name, "turn", views, gradual=world.turns() > 1, learners=built, chairs=chairs

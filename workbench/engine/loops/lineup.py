@@ -26,6 +26,6 @@ class Mixed(NamedTuple):
         perform_all(self.groups, OBSERVE)
 
 
-def line_up(groups: Sequence[Kernel]) -> Kernel:
-    """A lone group is compiled into its loop, which is faster still."""
-    return groups[0] if len(groups) == 1 else Mixed(Linked(groups))
+def line_up(groups: Sequence[Kernel], heavy: bool = False) -> Kernel:
+    """A lone group is compiled into its loop, which for a light rule is faster still."""
+    return groups[0] if len(groups) == 1 and not heavy else Mixed(Linked(groups))

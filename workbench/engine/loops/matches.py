@@ -12,7 +12,7 @@ from workbench.core.contracts.genomes import Population
 from workbench.core.errors import InputError, located
 from workbench.core.experiment import Entry
 from workbench.core.models import Evolver, Learner, Player, World
-from workbench.core.numerics.vectors import fill
+from workbench.core.numerics.vectors import either, fill
 from workbench.core.seats import GOING_ON, Seating
 from workbench.core.store import Store, check_size
 from workbench.core.views import Curves, View
@@ -71,7 +71,7 @@ class Matches(NamedTuple):
         self.play.turn()
         if (turn + 1) % self.turns_a_step == 0:
             for i in range(len(self.total)):
-                self.total[i] += self.reward[i] if self.playing[i] else 0.0
+                self.total[i] += either(self.playing[i], self.reward[i], 0.0)
             for i in range(len(self.total)):
                 self.firsts[i] += self.action[i] == 0
             for i in range(len(self.total)):

@@ -104,6 +104,8 @@ class Recording:
         self._staging = np.empty((staged, *self._shape), np.float32)
         self._tables: dict[str, Windows] = {}
         self._code: list[Callable[..., None]] = []
+        self.compiled = False
+        """Whether `keep` is given machine code, which bands can then use too."""
         self.tail_from = 0
         """The step after which the table called "tail" sums every value."""
 
@@ -124,12 +126,13 @@ class Recording:
 
     def keep(self, steps: int, speed: Speed, workers: int = 1) -> None:
         """Take in the first `steps` rows of `space()`."""
+        self._code = self._code or [speed(*helper) for helper in helpers()]
         if self.names and self._every is not None and self.steps + steps > self._capacity:
             every = self._every
             self._open_tables()
-            self._absorb(every, 0, speed, workers)
+            self._absorb(every, 0, workers)
         if self._every is None:
-            self._absorb(self._staging[:steps], self.steps, speed, workers)
+            self._absorb(self._staging[:steps], self.steps, workers)
         self.steps += steps
 
     def aim(self, final: int) -> None:
@@ -152,8 +155,8 @@ class Recording:
         if self.replicates > 1 and self._capacity < POOLED_ROWS:
             self._tables["pooled"] = Windows(min(POOLED_ROWS, 2**20 // len(self.names) * 2), 3 * len(self.names))
 
-    def _absorb(self, rows: Array, done: int, speed: Speed, workers: int) -> None:
-        folding, pooling = self._code = self._code or [speed(*helper) for helper in helpers()]
+    def _absorb(self, rows: Array, done: int, workers: int) -> None:
+        folding, pooling = self._code
         flat = rows.reshape(len(rows), len(self.names) * self.replicates)
         jobs = [
             partial(self._tables["each"].add, flat, folding),
@@ -221,7 +224,8 @@ class Recording:
             nothing = np.zeros((0, 0))
             return Band(self.names, np.zeros(0), nothing, nothing, nothing, window)
         stop = min(-(-self.steps // window), self.steps if stop is None else stop)
-        slab = max(SLAB_BYTES * self.window // (self._row_bytes * window), 1) if window >= self.window else POOLED_ROWS
+        together = 1 if self._is_quick() else window // self.window
+        slab = max(SLAB_BYTES // (self._row_bytes * together), 1) if window >= self.window else POOLED_ROWS
         slabs = [self._moments(window, k, min(k + slab, stop)) for k in range(first, stop, slab)]
         mean, variance, n = np.concatenate([np.zeros((3, 0, len(self.names))), *slabs], axis=1)
         steps = np.minimum((first + np.arange(len(mean)) + 1) * window, self.steps)
@@ -229,6 +233,8 @@ class Recording:
 
     def _moments(self, window: int, first: int, stop: int) -> Array:
         """The mean, variance and count across replicates, each row × series."""
+        if self._is_quick():
+            return self._quick_moments(window, first, stop)
         if window >= self.window:
             together = window // self.window
             return np.array(across_replicates(*merged(*self.rows(first * together, stop * together), together)))
@@ -236,6 +242,21 @@ class Recording:
         together = window // table.window
         pooled = merged(*table.rows(first * together, stop * together), together)[0]
         return pooled.reshape(len(pooled), 3, len(self.names)).transpose(1, 0, 2)
+
+    def _is_quick(self) -> bool:
+        return self.compiled and bool(self._code) and self._every is not None
+
+    def _quick_moments(self, window: int, first: int, stop: int) -> Array:
+        """The same from single steps, by the machine code that merges them for good."""
+        (folding, pooling), rows = self._code, self.values()[first * window : stop * window]
+        if window > 1:
+            table = Windows(stop - first, len(self.names) * self.replicates, window)
+            table.add(rows.reshape(len(rows), -1), folding)
+            rows, counts = (each.reshape(-1, *self._shape) for each in table.rows())
+            if (counts != counts[..., :1]).any():
+                return np.array(across_replicates(rows, counts))
+        pooling(rows, pooled := np.empty((len(rows), 3, len(self.names)), np.float32))
+        return pooled.transpose(1, 0, 2)
 
     def arrays(self) -> dict[str, Array]:
         """Views of everything recorded, for saving, or for filling after `resume`."""

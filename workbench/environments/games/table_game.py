@@ -15,7 +15,7 @@ from workbench.core.contracts.transitions import NeverEnds
 from workbench.core.errors import InputError
 from workbench.core.models import World
 from workbench.core.numerics.chance import below, uniform
-from workbench.core.numerics.vectors import fill, look_up
+from workbench.core.numerics.vectors import either, fill, look_up
 from workbench.core.offers import FORGONE, Need, Offer
 from workbench.core.parameters import Integer, Number
 from workbench.core.seats import GOING_ON, TIMED_OUT, Seating
@@ -74,7 +74,9 @@ class TablePlay(NamedTuple):
         for player in range(len(self.sizes)):
             look_up(self.payoff[player], cell, self.reward[player])
             look_up(self.others_of[player], cell, self.others[player])
-            if len(self.aged) > 1:
+            if len(self.aged) == self.seen_as.shape[1]:  # Players remember one outcome.
+                look_up(self.seen_as[player], cell, self.state[player])
+            elif len(self.aged) > 1:
                 for w in range(worlds):
                     self.state[player, w] = self.aged[self.state[player, w]] + self.seen_as[player, cell[w]]
             for a in range(self.replies.shape[2]):
@@ -82,11 +84,12 @@ class TablePlay(NamedTuple):
                     self.forgone[player, w, a] = self.replies[player, self.others[player, w], a]
         if self.moves:
             # No player sees the count of moves, so the end of a match is a time-out.
+            moves = np.uint32(self.moves)
             for w in range(worlds):
                 self.move[w] += 1
             for player in range(len(self.sizes)):
                 for w in range(worlds):
-                    self.outcome[player, w] = TIMED_OUT if self.move[w] >= self.moves else GOING_ON
+                    self.outcome[player, w] = TIMED_OUT if self.move[w] >= moves else GOING_ON
 
     def tremble(self) -> None:
         """With chance `noise`, a player's action turns into one of its others."""
@@ -99,11 +102,12 @@ class TablePlay(NamedTuple):
 
     def settle(self) -> None:
         if self.moves:
+            moves = np.uint32(self.moves)
             for player in range(len(self.sizes)):
                 for w in range(len(self.move)):
-                    self.state[player, w] *= self.move[w] < self.moves
+                    self.state[player, w] = either(self.move[w] < moves, self.state[player, w], np.uint32(0))
             for w in range(len(self.move)):
-                self.move[w] *= self.move[w] < self.moves
+                self.move[w] = either(self.move[w] < moves, self.move[w], np.uint32(0))
 
     def observe(self) -> None:
         series = 0

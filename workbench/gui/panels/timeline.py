@@ -33,13 +33,21 @@ class Timeline(QAbstractSlider):
         length, most = max(reached, last, 1) // unit, -(-reached // unit)
         value = self.value() if self.isSliderDown() else -(-step // unit)
         if (length, most, value) != (self._length, self.maximum(), self.value()):
-            self._length = length
+            before, self._length = self._pixels(), length
             self.blockSignals(True)
             self.setMaximum(most)
             self.setPageStep(max(length // 10, 1))
             self.setValue(value)
             self.blockSignals(False)
+            if self._pixels() != before:
+                self.update()
+
+    def sliderChange(self, change: QAbstractSlider.SliderChange) -> None:
+        if not self.signalsBlocked():
             self.update()
+
+    def _pixels(self) -> list[int]:
+        return [self.width() * notch // self._length for notch in (self.maximum(), self.value())]
 
     def _point(self, notch: int) -> QPointF:
         margin = self.height() / 2

@@ -1,6 +1,5 @@
 """Has every slide's models compiled before a class sees it."""
 
-import subprocess
 import time
 from concurrent.futures import Future
 from functools import partial
@@ -9,7 +8,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
-from workbench.engine.compiling.precompile import start_compiling
+from workbench.engine.compiling.precompile import Compilers, start_compiling
 from workbench.files.projects.page import Page
 from workbench.gui.parts.widgets import column, described, label
 from workbench.gui.presenting.deck import Deck
@@ -18,7 +17,7 @@ BRISK_MILLISECONDS, PATIENT_MILLISECONDS, LOOK_SECONDS = 10, 400, 0.02
 
 
 class Readiness(QObject):
-    """A second process compiles in the slides' order, and the engine's thread looks how far it has got."""
+    """Further processes compile in the slides' order, and the engine's thread looks how far it has got."""
 
     changed = Signal()
 
@@ -28,7 +27,7 @@ class Readiness(QObject):
         self._ready: WeakSet[Page] = WeakSet()
         self._failed: WeakSet[Page] = WeakSet()
         self._looking: Future[tuple[list[Page], list[Page]]] | None = None
-        self._compiler: subprocess.Popen[bytes] | None = None
+        self._compiler: Compilers | None = None
         self._compiling: list[Page] = []
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
@@ -70,7 +69,7 @@ class Readiness(QObject):
 
     def _look(self, waiting: list[Page]) -> tuple[list[Page], list[Page]]:
         """The first pages that are ready, and any that the compiler has left undone."""
-        ended = self._compiler is None or self._compiler.poll() is not None
+        ended = self._compiler is None or not self._compiler.at_work()
         deadline = time.perf_counter() + LOOK_SECONDS
         for number, page in enumerate(waiting):
             if all(run.is_ready() for run in page.runs):
@@ -89,8 +88,7 @@ class Readiness(QObject):
 
     def _end_compiler(self) -> None:
         if self._compiler:
-            self._compiler.kill()
-            self._compiler.wait()
+            self._compiler.end()
 
 
 class WaitingRoom(QDialog):

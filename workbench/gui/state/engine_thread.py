@@ -1,7 +1,8 @@
 """The thread that owns the runs. The window sends it commands, and takes snapshots from it."""
 
+import os
 import queue
-import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -11,8 +12,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QThread, Signal
 
 from workbench.core.errors import InputError
-from workbench.engine.compiling.compiler import load_numba
-from workbench.engine.compiling.precompile import start_compiling
+from workbench.engine.compiling.compiler import load_blas, load_numba
+from workbench.engine.compiling.precompile import Compilers, start_compiling
 from workbench.engine.results.kept import Kept
 from workbench.engine.run import Run
 from workbench.engine.showing.glimpse import Glimpse
@@ -22,6 +23,7 @@ from workbench.gui.state.pacer import Pacer
 
 T = TypeVar("T")
 IDLE_SECONDS = 0.25
+NICENESS = 5
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,21 @@ class EngineThread(QThread):
     """Once a page is handed over, only commands may touch its runs."""
 
     failed = Signal(str)
+    published = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setStackSize(2**24)  # numba recurses deeply, and some systems give a thread little.
         self.pacer = Pacer()
         self.sent = 0
-        self.chores: list[Callable[[], object]] = [load_numba]
+        self.chores: list[Callable[[], object]] = [load_blas, load_numba]
         """Slow loading that is done, from the last to the first, while no experiment is on show."""
         self._page: Page | None = None
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
         self._obeyed = 0
         self._snapshot: list[Snapshot] = []
         self._stale = self._prepared = False
-        self._compiler: subprocess.Popen[bytes] | None = None
+        self._compiler: Compilers | None = None
         self._compiling_for: list[Run] = []
         self._compiling_since = 0.0
 
@@ -92,6 +95,8 @@ class EngineThread(QThread):
             self._end_compiler()
 
     def run(self) -> None:
+        if sys.platform == "linux":  # There it holds for this thread and its helpers, which so give way to the window.
+            os.nice(NICENESS)
         wait = IDLE_SECONDS  # The first screen is painted sooner with the GIL to itself.
         while self._obey(wait):
             try:
@@ -149,8 +154,8 @@ class EngineThread(QThread):
             self._compiler = start_compiling(run.experiment for run in self.pacer.runs)
             self._compiling_for, self._compiling_since = self.pacer.runs, time.perf_counter()
         if self._compiler:
-            if self._compiler.poll() is None:
-                return 0.1
+            if self._compiler.at_work():
+                return 0.05
             self._end_compiler()
             if self._compiling_for is not self.pacer.runs:
                 return 0
@@ -161,8 +166,7 @@ class EngineThread(QThread):
 
     def _end_compiler(self) -> None:
         if self._compiler:
-            self._compiler.kill()
-            self._compiler.wait()
+            self._compiler.end()
             self._compiler = None
 
     def _publish(self) -> None:
@@ -174,6 +178,7 @@ class EngineThread(QThread):
             running = self.pacer.end is not None
             snapshot = Snapshot(self._obeyed, runs, page.active, running, compiling, self.pacer.missed, page.kept)
             self._snapshot[:] = [snapshot]
+            self.published.emit()
 
     def _report(self, error: BaseException | None) -> None:
         if isinstance(error, InputError):

@@ -1,16 +1,19 @@
 """Advances a page's runs side by side, at a pace, and describes them for the window. It needs no Qt."""
 
+import math
 import time
+from collections import deque
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from workbench.engine.replay import Replay
 from workbench.engine.run import Run
 from workbench.engine.showing.glimpse import Glimpse, Onlooker
+from workbench.engine.workers import cores, share_out
 
 NO_END = 2**62
-CHUNK_SECONDS = 0.014
-"""A little under a frame, so that each frame finds something new."""
+FRAME_SECONDS, CHUNK_SECONDS, SHORTEST_CHUNK = 0.0155, 0.014, 0.008
+"""A chunk is as much shorter than a frame as it takes for each frame to find something new."""
 SHORTEST_REST, LONGEST_REST, CATCHING_SECONDS = 0.008, 0.25, 0.05
 CURVES_SHARE, STALEST_CURVES = 0.02, 0.1
 """The part of a flat-out run's time that its curves may take, unless they would then lag by more seconds than this."""
@@ -19,6 +22,8 @@ CURVES_SHARE, STALEST_CURVES = 0.02, 0.1
 class Pacer:
     def __init__(self) -> None:
         self.runs: list[Run] = []
+        self.workers = cores()
+        """Variants get a thread each, and share any more among their replicates."""
         self.pace = 0.0
         """Steps a second; 0 is flat out."""
         self.end: int | None = None
@@ -28,7 +33,7 @@ class Pacer:
         """Whether a view on show needs the means of the last tenth."""
         self.missed = False
         """Whether a replay has just failed to arrive at the run's own state."""
-        self._one_part = False
+        self._one_part, self._chunk_seconds = False, CHUNK_SECONDS
         self._onlookers: WeakKeyDictionary[Run, Onlooker] = WeakKeyDictionary()
 
     def take_up(self, runs: list[Run]) -> None:
@@ -96,19 +101,29 @@ class Pacer:
             return 0
         # A run that cannot keep the pace is not made to catch up later.
         self._due = min(self._due + (now - self._clock) * self.pace, step + max(0.1 * self.pace, 2))
+        late = min(now - self._clock - FRAME_SECONDS, FRAME_SECONDS / 2)
+        self._chunk_seconds = min(max(self._chunk_seconds - late / 8, SHORTEST_CHUNK), CHUNK_SECONDS)
         self._clock = now
         movers: Sequence[Run | Replay] = runs if pictured.rewound_to is None else [pictured.replay()]
         goal = min(self.end, step + max(min(each.chunk // each.parts for each in movers), 1))
         due = self._due if self.pace else goal
-        behind = False
-        for run in sorted(runs, key=lambda run: not run.has_people):
+        lagging: list[bool] = []
+        together = 1 if any(run.has_people or run.has_plugins or not run.compiled for run in runs) else self.workers
+        rounds = math.ceil(len(runs) / together)
+
+        def move(run: Run) -> None:
+            nonlocal goal
             parts = min(goal * run.parts, int(due * run.parts) if run.gradual else int(due) * run.parts) - run.shown
             # Past the time for a chunk, the other runs wait for the next, so that a command need not.
             if self._one_part or (parts > 0 and time.perf_counter() < now + CATCHING_SECONDS):
-                self._move(run, 1 if self._one_part else parts, run is pictured, CHUNK_SECONDS / len(runs))
+                run.workers = max(self.workers // min(together, len(runs)), 1)
+                self._move(run, 1 if self._one_part else parts, run is pictured, self._chunk_seconds / rounds)
             if run.rewound_to is None and run.waiting:
                 goal = min(goal, run.step)  # The others keep in step with a person.
-            behind |= run.shown < min(int(due), goal if self.waiting else NO_END) * run.parts
+            lagging.append(run.shown < min(int(due), goal if self.waiting else NO_END) * run.parts)
+
+        share_out(move, deque(sorted(runs, key=lambda run: not run.has_people)), together, math.inf)
+        behind = any(lagging)
         self.catch_up(pictured)
         stopped = self.missed or any(run not in self._alive for run in runs)
         if stopped or self.step >= self.end or self._one_part:
@@ -136,8 +151,11 @@ class Pacer:
             if run not in self._onlookers:
                 self._onlookers[run] = Onlooker(run)
         exact, began = self.end is None or self.waiting, time.perf_counter()
+
+        def review(run: Run) -> None:
+            self._onlookers[run].review(run, summarised=self.summarising and run is pictured, exact=exact)
+
         if exact or self.pace or began >= self._review_at:
-            for run in self.runs:
-                self._onlookers[run].review(run, summarised=self.summarising and run is pictured, exact=exact)
+            share_out(review, deque(self.runs), self.workers, math.inf)
             self._review_at = began + min((time.perf_counter() - began) / CURVES_SHARE, STALEST_CURVES)
         return [self._onlookers[run].glimpse(run, run is pictured) for run in self.runs]

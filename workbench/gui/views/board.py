@@ -29,6 +29,8 @@ ROOMY = 1300, 720
 """From this width and height on, six views show by default, and not four."""
 LEAST, AMPLE = 0.9, 1.25
 """The room that a view needs, and the room with which it wants no more, as `_room` measures it."""
+FLAT_OUT_SECONDS = 0.007
+"""What the views may take of each frame while a run goes flat out. Beyond that they take turns."""
 
 Cell = tuple[int, int, int, int]
 
@@ -176,15 +178,15 @@ class Board(QWidget):
         self.snapshot = snapshot
         if state := snapshot.runs[snapshot.active].state:
             self._mirrors[snapshot.active].restore(state)
-        for title in self.arranged:
-            card = self.cards[title]
+        cards = [self.cards[title] for title in self.arranged]
+        for card in _next_in_turn(cards) if snapshot.running and not self.bench.pace else cards:
             if isinstance(card, CurvesCard):
                 card.last_step = self.bench.experiment.steps
-            card.draw(snapshot)
+            card.draw_timed(snapshot)
 
     def animate(self) -> None:
         for card in map(self.cards.__getitem__, self.arranged):
-            if self.snapshot and isinstance(card.view, Scene) and card.view.animated:
+            if self.snapshot and _is_animated(card):
                 card.draw(self.snapshot)
 
     def _ask_for_details(self, title: str, first: int, last: int) -> None:
@@ -198,3 +200,16 @@ class Board(QWidget):
     def _show_details(self, title: str, runs: Sequence[Run], details: Future[Any]) -> None:
         if runs is self.bench.now.page.runs and isinstance(card := self.cards.get(title), CurvesCard):
             card.show_details(details.result())
+
+
+def _is_animated(card: Card[Any]) -> bool:
+    return isinstance(card.view, Scene) and card.view.animated
+
+
+def _next_in_turn(cards: Sequence[Card[Any]]) -> list[Card[Any]]:
+    """Those that move by the clock, and of the others as many as there is time for, the stalest first."""
+    chosen = list(filter(_is_animated, cards))
+    for k, card in enumerate(sorted((card for card in cards if card not in chosen), key=lambda card: card.drawn_at)):
+        if not k or card.seconds + sum(each.seconds for each in chosen) <= FLAT_OUT_SECONDS:
+            chosen.append(card)
+    return chosen

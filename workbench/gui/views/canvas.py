@@ -1,9 +1,10 @@
 """A plot's area and its two axes. pyqtgraph's PlotWidget is slow to make, as each has a hidden form of options."""
 
+import time
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy
 
@@ -70,6 +71,9 @@ def _apart(numbers: list[tuple[QRectF, Any, str]]) -> list[tuple[QRectF, Any, st
 class Canvas(pg.GraphicsView):
     """Its methods keep the names that they have in PlotWidget."""
 
+    painted = Signal(float)
+    """The seconds that it took."""
+
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(background=theme.colour("paper"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -98,4 +102,6 @@ class Canvas(pg.GraphicsView):
         inside = self._box.geometry().adjusted(-TEXT_OFFSET, -TEXT_OFFSET, TEXT_OFFSET, TEXT_OFFSET)
         for axis in self._axes.values():
             axis.numbers_exposed = not inside.contains(event.rect())
+        began = time.perf_counter()
         super().paintEvent(event)
+        self.painted.emit(time.perf_counter() - began)

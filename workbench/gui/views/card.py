@@ -1,6 +1,7 @@
 """The frame around every view: its title, note and legend, and a plot with zoom and values under the pointer."""
 
 import html
+import time
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -27,6 +28,8 @@ class Card(QFrame, Generic[V]):
     def __init__(self, view: V, body: QWidget) -> None:
         super().__init__()
         self.view, self.body = view, body
+        self.drawn_at = self.seconds = 0.0
+        """When it was last drawn, and how long that took, with the painting."""
         self.setObjectName("card")
         self.setAccessibleName(view.title)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -60,6 +63,14 @@ class Card(QFrame, Generic[V]):
     def draw(self, snapshot: Snapshot) -> None:
         raise NotImplementedError
 
+    def draw_timed(self, snapshot: Snapshot) -> None:
+        self.drawn_at = time.perf_counter()
+        self.draw(snapshot)
+        self.seconds = time.perf_counter() - self.drawn_at
+
+    def _count(self, seconds: float) -> None:
+        self.seconds += seconds
+
 
 class PlotCard(Card[V]):
     def __init__(self, view: V, box: pg.ViewBox | None = None) -> None:
@@ -67,6 +78,7 @@ class PlotCard(Card[V]):
         self.box.disableAutoRange()
         self.plot = Canvas(self.box)
         super().__init__(view, self.plot)
+        self.plot.painted.connect(self._count)
 
         self.back = icon_button("fit-to-screen-outline", "Undo the zoom (or double-click the plot)", self.unzoom)
         self.header.insertWidget(1, self.back)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QStaticText, QTransform
 
 from workbench.core.compiling import Array
 from workbench.core.showing import palette
@@ -200,9 +200,13 @@ def _font(pixels: int) -> QFont:
     return font
 
 
-@lru_cache(maxsize=4096)
-def _width(text: str, pixels: int) -> float:
-    return QFontMetricsF(_font(pixels)).horizontalAdvance(text)
+@lru_cache(maxsize=2048)
+def _laid_out(text: str, pixels: int) -> tuple[QStaticText, float, float]:
+    """Text that is ready to paint, with its width and height. Laying it out takes most of the time."""
+    ready = QStaticText(text)
+    ready.setTextFormat(Qt.TextFormat.PlainText)
+    ready.prepare(QTransform(), _font(pixels))
+    return ready, *ready.size().toTuple()
 
 
 def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
@@ -211,10 +215,21 @@ def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
         size *= min(1, abs(label.room * to_pixels.m11()) / (_width(label.text, round(size)) or 1))
         if size < SMALLEST_TEXT:
             return
-    centre = to_pixels.map(QPointF(*label.at))
-    painter.setFont(_font(int(size) if label.room else round(size)))
+    pixels, (x, y) = int(size) if label.room else round(size), to_pixels.map(*map(float, label.at))
+    text, width, height = _laid_out(label.text, pixels)
+    painter.setFont(_font(pixels))
     painter.setPen(_colour(theme.current().code(label.colour), 1))
-    painter.drawText(QRectF(centre.x() - 1000, centre.y() - 100, 2000, 200), Qt.AlignmentFlag.AlignCenter, label.text)
+    painter.drawStaticText(QPointF(x - width / 2, y - height / 2), text)
+
+
+def _width(text: str, pixels: int) -> float:
+    """Near enough, from its letters'."""
+    return sum(_letter_width(letter, pixels) for letter in text)
+
+
+@lru_cache(maxsize=4096)
+def _letter_width(letter: str, pixels: int) -> float:
+    return QFontMetricsF(_font(pixels)).horizontalAdvance(letter)
 
 
 def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
@@ -233,7 +248,9 @@ def _image(painter: QPainter, to_pixels: QTransform, image: Image) -> None:
     painter.setOpacity(image.opacity)
     painter.translate(place.topLeft())
     painter.scale(place.width() / pixels.shape[1], place.height() / pixels.shape[0])
-    painter.drawImage(0, 0, pg.functions.ndarray_to_qimage(pixels, QImage.Format.Format_ARGB32_Premultiplied))
+    opaque = pixels.view(np.uint32).min() >= 0xFF000000  # Qt then copies, where it would blend.
+    kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+    painter.drawImage(0, 0, pg.functions.ndarray_to_qimage(pixels, kind))
     painter.restore()
 
 

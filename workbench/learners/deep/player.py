@@ -29,6 +29,7 @@ def usual_payoff(offer: Offer) -> float:
 
 
 class DeepPlayer(Player):
+    heavy = True
     advice = "Try a lower learning rate or a lower discount."
 
     learning = Flag(

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.contracts.genomes import Population
 from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.vectors import either
 from workbench.core.seats import Seating
 from workbench.core.store import Store
 from workbench.learners.evolution.coding import CHANCES
@@ -54,7 +55,7 @@ class ReplyTable(NamedTuple):
             for i in range(len(self.reply)):
                 self.reply[i] = toss(self.reply[i], self.streams, i)
         for i in range(len(self.reply)):
-            self.action[i] = self.reply[i] if self.moving[i] else self.action[i]
+            self.action[i] = either(self.moving[i], np.uint32(self.reply[i]), self.action[i])
 
     def learn(self) -> None:
         pass

@@ -188,6 +188,7 @@ class RuleTrader(Player):
 
     id = "rule-trader"
     title = "Rule-breeding trader"
+    heavy = True
     needs = (STOCK,)
 
     interval = Number(

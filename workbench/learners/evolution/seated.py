@@ -128,6 +128,7 @@ class SeatedAlgorithm(Player):
     """Stands in for the genetic algorithm, whose parameters it reads."""
 
     title = "Genetic algorithm"
+    heavy = True
 
     def __init__(self, ga: "GeneticAlgorithm", world: World) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled
 from workbench.core.models import Player
 from workbench.core.numerics.chance import uniform
-from workbench.core.numerics.vectors import fill
+from workbench.core.numerics.vectors import either, fill
 from workbench.core.offers import TWO_BY_TWO
 from workbench.core.seats import GOING_ON, Seating
 from workbench.core.showing.explaining import Equation, Explanation, Sentence, Table, Traced
@@ -44,7 +44,7 @@ class Machine(NamedTuple):
     def act(self) -> None:
         for i in range(len(self.mood)):
             defects = uniform(self.streams, i) >= self.cooperates[self.mood[i]]
-            self.action[i] = np.uint32(defects) if self.moving[i] else self.action[i]
+            self.action[i] = either(self.moving[i], np.uint32(defects), self.action[i])
 
     def learn(self) -> None:
         i = self.trace.among(self.paid)

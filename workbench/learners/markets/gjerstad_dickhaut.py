@@ -144,6 +144,7 @@ class GjerstadDickhaut(Player):
 
     id = "gjerstad-dickhaut"
     title = "Gjerstad-Dickhaut"
+    heavy = True
     needs = (ORDER_BOOK,)
 
     memory = Integer(5, 0, 50, label="Memory", symbol="L", help="It remembers the quotes behind this many trades.")

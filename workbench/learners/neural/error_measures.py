@@ -1,9 +1,9 @@
 """How wrong a net's answers are, and which way its last sums should move."""
 
 from workbench.core.compiling import Array, disjoint, fused, not_inlined
-from workbench.core.numerics.vectors import F, apply, as_table, exp, log
+from workbench.core.numerics.vectors import F, all_within, apply, as_table, exp, log
 from workbench.learners.neural.net import sigmoid
-from workbench.learners.neural.tables import any_beyond, divide_by_row_sums, subtract_row_maxima
+from workbench.learners.neural.tables import divide_by_row_sums, subtract_row_maxima
 
 MEASURES = ("cross-entropy", "squared", "absolute")
 CROSS_ENTROPY, SQUARED, ABSOLUTE = range(len(MEASURES))
@@ -16,7 +16,7 @@ MODEST = 30
 def softmax(sums: Array, outputs: int) -> None:
     """Turn each run of `outputs` numbers into chances in proportion to e to the number."""
     rows = as_table(sums, len(sums) // outputs, outputs)
-    if any_beyond(sums, F(MODEST)):
+    if not all_within(sums, F(MODEST)):
         subtract_row_maxima(rows)
     apply(exp, sums)
     divide_by_row_sums(rows)

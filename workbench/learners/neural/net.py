@@ -9,7 +9,8 @@ import numpy as np
 from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
 from workbench.core.errors import InputError
 from workbench.core.numerics.chance import uniform
-from workbench.core.numerics.vectors import F, apply, as_table, exp, product
+from workbench.core.numerics.products import product
+from workbench.core.numerics.vectors import F, apply, as_table, exp
 from workbench.core.store import Store
 from workbench.learners.neural.tables import add_to_rows, product_with_transpose, unchanged
 

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from workbench.core.compiling import Array, compiled, disjoint, speeds_up
-from workbench.core.numerics.vectors import BLOCK, F, as_table, product, transpose_block
-
-SMALL_RESULT, SMALL_PRODUCT = 1200, 1_000_000
-"""OpenBLAS has a quick way for up to a million multiplications; but by a transpose, only for up to 1,200 results."""
+from workbench.core.numerics.products import is_large, large_product, product
+from workbench.core.numerics.vectors import BLOCK, F, as_table, transpose_block
 
 
 def take_rows(table: Array, rows: Array, taken: Array) -> None:
@@ -39,19 +37,6 @@ def _add_to_rows(table: Array, row: Array, then: Callable[[Any], Any]) -> None:
     for r in range(table.shape[0]):
         for k in range(table.shape[1]):
             table[r, k] = then(table[r, k] + row[k])
-
-
-def any_beyond(values: Array, limit: Any) -> bool:
-    """Whether a flat array has a number that is further than `limit` from 0."""
-    return bool((abs(values) > limit).any())
-
-
-@speeds_up(any_beyond)
-def _any_beyond(values: Array, limit: Any) -> bool:
-    found = False
-    for k in range(len(values)):
-        found |= abs(values[k]) > limit
-    return found
 
 
 def subtract_row_maxima(table: Array) -> None:
@@ -104,9 +89,9 @@ def _transpose(source: Array, target: Array) -> None:
 @compiled
 def product_with_transpose(a: Array, b: Array, result: Array, spare: Array) -> None:
     """a bᵀ. The flat array `spare`, of the size of b, may be overwritten."""
-    if result.size > SMALL_RESULT and result.size * b.shape[1] <= SMALL_PRODUCT:
+    if is_large(len(a), b):
+        large_product(a, b.T, result)
+    else:
         turned = as_table(spare, b.shape[1], b.shape[0])
         transpose(b, turned)
         product(a, turned, result)
-    else:
-        product(a, b.T, result)

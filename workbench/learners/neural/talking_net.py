@@ -100,6 +100,7 @@ class TalkingNet(Player):
 
     id = "talking-net"
     title = "Talking net"
+    heavy = True
     needs = (NAMING,)
     advice = "Try a lower learning rate."
 

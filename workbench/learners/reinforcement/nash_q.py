@@ -160,6 +160,7 @@ class NashQ(Player):
 
     id = "nash-q"
     title = "Nash-Q"
+    heavy = True
     needs = (CHOICE, RIVAL, STATES, FEW_ACTIONS)
 
     discount = Number(0.9, 0, 1, label="Discount", symbol="γ", help="What a reward is worth if it comes a move later.")

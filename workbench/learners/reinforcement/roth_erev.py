@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.compiling import Array, compiled
+from workbench.core.numerics.vectors import either
 from workbench.core.offers import CHOICE, PAYOFF_BOUNDS
 from workbench.core.parameters import Choice, Number
 from workbench.core.seats import Seating
@@ -41,6 +42,7 @@ class RothErevRule(NamedTuple):
     """ε/(N − 1)."""
     floor: float
     reinforcement: Array
+    spilled: Array
     trace: Trace
 
     def start(self) -> None:
@@ -72,11 +74,13 @@ class RothErevRule(NamedTuple):
     def reinforce(self) -> None:
         """q ← (1 − φ)q + (1 − ε)R for the action played, and (1 − φ)q + what is spread to it for another."""
         q, seats, options = self.propensities.q, self.propensities.seats, self.propensities.options
-        for a in range(q.shape[0]):
+        for row in range(len(q)):
+            a = np.uint32(row)
+            self.spread_to(a)
             for i in range(q.shape[1]):
-                own, other = (1 - self.experimentation) * self.reinforcement[i], self.spread_to(a, i)
-                learned = max((1 - self.recency) * q[a, i] + (own if a == seats.action[i] else other), self.floor)
-                q[a, i] = learned if (seats.paid[i] != 0) & (a < options[i]) else q[a, i]
+                gain = either(a == seats.action[i], (1 - self.experimentation) * self.reinforcement[i], self.spilled[i])
+                learned = max((1 - self.recency) * q[a, i] + gain, self.floor)
+                q[a, i] = either((seats.paid[i] != 0) & (a < options[i]), learned, q[a, i])
 
     def weigh_payoffs(self) -> None:
         seats = self.propensities.seats
@@ -89,13 +93,18 @@ class RothErevRule(NamedTuple):
             for i in range(len(self.reinforcement)):
                 self.reinforcement[i] = self.propensities.above_lowest(i)
 
-    def spread_to(self, a: int, i: int) -> float:
-        """What an action gains from experimentation, when another was played."""
+    def spread_to(self, a: np.uint32) -> None:
+        """What an action gains from experimentation in each place, if another was played there."""
         if self.spread == NEIGHBOURS:
-            played = np.int64(self.propensities.seats.action[i])
-            inside = (played > 0) & (played + 1 < self.propensities.options[i])
-            return self.experimentation * self.reinforcement[i] * (0.5 if inside else 1.0) * (abs(a - played) == 1)
-        return self.other_share[i] * (self.propensities.q[a, i] if self.spread == NICOLAISEN else self.reinforcement[i])
+            for i in range(len(self.spilled)):
+                played = np.int64(self.propensities.seats.action[i])
+                inside = (played > 0) & (played + 1 < self.propensities.options[i])
+                share = (0.5 if inside else 1.0) * (abs(np.int64(a) - played) == 1)
+                self.spilled[i] = self.experimentation * self.reinforcement[i] * share
+        else:
+            source = self.propensities.q[a] if self.spread == NICOLAISEN else self.reinforcement
+            for i in range(len(self.spilled)):
+                self.spilled[i] = self.other_share[i] * source[i]
 
     def observe(self) -> None:
         self.propensities.observe()
@@ -165,6 +174,7 @@ class RothErev(Aspiring):
             other_share=self.experimentation / np.maximum(propensities.options - 1.0, 1),
             floor=self.floor if self.aspires() else FLOOR,
             reinforcement=propensities.scratch[0],
+            spilled=propensities.scratch[1],
             trace=store.trace(
                 "update", "action# payoff reinforcement level new_level", "before after", group.most_actions
             ),
