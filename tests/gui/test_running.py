@@ -165,14 +165,14 @@ def test_seats_are_added_reassigned_and_removed(qtbot, window, show):
     def seats():
         return [(entry.type, entry.seats, entry.role) for entry in bench.settings.learners]
 
-    sidebar.add.click()
+    sidebar.form.add.click()
     pick(sidebar.pickers["learners.1"], "pavlov")
     assert seats() == [("roth-erev", 1, None), ("pavlov", 1, None)]
-    sidebar.rematch.click()
-    type_into(qtbot, sidebar.seats[1][0], "7")
+    sidebar.form.rematch.click()
+    type_into(qtbot, sidebar.form.seats[1][0], "7")
     assert seats() == [("roth-erev", 10, 0), ("pavlov", 7, 1)]
-    sidebar.rematch.click()
-    type_into(qtbot, sidebar.seats[0][0], "2")
+    sidebar.form.rematch.click()
+    type_into(qtbot, sidebar.form.seats[0][0], "2")
     assert seats() == [("roth-erev", 2, None)]
 
 

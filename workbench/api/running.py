@@ -38,15 +38,15 @@ class Result:
 
     @classmethod
     def of(cls, done: Run) -> "Result":
-        recording, series, watched = done.recording, done.recording.values(), done.watched.values()
+        recording, watched = done.recording, done.watched
         return cls(
             done.step,
             done.seconds,
             done.digest(),
             recording.summary(),
-            {name: series[:, k].T for k, name in enumerate(recording.names)},
+            {name: recording.series(name).T for name in recording.names},
             recording.row_steps(),
-            {name: watched[:, k, 0] for k, name in enumerate(done.watched.names)},
+            {name: watched.series(name)[:, 0] for name in watched.names},
             done.diverged,
             Outcome.of(done, done.name or done.experiment.title or "Run"),
         )

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.echoes import Echo
 from workbench.core.errors import InputError
 from workbench.core.numerics.chance import seed_streams
 from workbench.core.numerics.vectors import all_within
@@ -71,6 +72,7 @@ class Sheet:
 
     def __init__(self, width: int) -> None:
         self.names: list[str] = []
+        self.echoes: dict[str, Echo] = {}
         self.width = width
         # Rows are handed out before their number is known. Mapped memory costs nothing until it is written.
         rows = min(MOST_SERIES, max(64, 2**22 // width))
@@ -179,6 +181,10 @@ class Store:
     def series(self, *names: str) -> Array:
         """Series × replicate. Write all of it in every step, with NaN where there is no value."""
         return self.sheet.rows(names)
+
+    def echo(self, name: str, of: str, opposite: bool = False) -> None:
+        """Say that a series is always the same as another, or 1 less it, so that only that one is recorded."""
+        self.sheet.echoes[name] = Echo(of=of, opposite=opposite)
 
     def watched(self, *names: str) -> Array:
         """One number for each name, recorded for the first replicate alone: the series of single seats."""

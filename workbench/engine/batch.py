@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.echoes import Spelling
 from workbench.core.errors import InputError
 from workbench.core.experiment import Experiment
 from workbench.core.models import Environment
@@ -38,8 +39,9 @@ class Batch:
         with visitors() as built:
             self.loop = assemble(store, experiment, environment)
         self.store, self.absence = store, experiment.absence
+        held = Spelling(store.sheet.names, store.sheet.echoes).held
         self.driver = Driver(
-            self.loop.kernel, self.loop.parts, store.sheet.cells, store.single.cells, self.replicates.start
+            self.loop.kernel, self.loop.parts, store.sheet.cells, held, store.single.cells, self.replicates.start
         )
         self.host = Host(self.driver, built, self.slots) if built else None
         """What plays it, if it has plug-ins."""

@@ -18,18 +18,19 @@ class Driver(NamedTuple):
     loop: Kernel
     parts: int
     sheet: Array
+    held: Array
+    """The rows of the sheet that are recorded."""
     single: Array
     column: int
     """The batch's first replicate."""
 
     def record(self, step: int, rows: Array, watched: Array) -> None:
-        series, replicates = self.sheet.shape
-        if replicates == 1:
-            for k in range(series):
-                rows[step, k, self.column] = self.sheet[k, 0]
+        if self.sheet.shape[1] == 1:
+            for k in range(len(self.held)):
+                rows[step, k, self.column] = self.sheet[self.held[k], 0]
         else:
-            for k in range(series):
-                copy(self.sheet[k], rows[step, k, self.column :])
+            for k in range(len(self.held)):
+                copy(self.sheet[self.held[k]], rows[step, k, self.column :])
         if self.column == 0:
             for k in range(len(self.single)):
                 watched[step, k, 0] = self.single[k, 0]

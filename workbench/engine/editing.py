@@ -24,8 +24,8 @@ class NeedsRestart(InputError):
 def form(batch: Batch) -> object:
     """What a live edit must leave alone, because the machine code, the recording and the state are made for it."""
     shapes = {name: (slot.values.shape, slot.values.dtype) for name, slot in batch.slots.items()}
-    kernels = tuple(kernel for _, kernel, *_ in batch.pieces())
-    return layout(kernels), batch.loop.parts, batch.store.sheet.names, batch.store.single.names, shapes
+    kernels, sheet = tuple(kernel for _, kernel, *_ in batch.pieces()), batch.store.sheet
+    return layout(kernels), batch.loop.parts, sheet.names, sheet.echoes, batch.store.single.names, shapes
 
 
 def edited(experiment: Experiment, values: Mapping[str, Any], old_form: object = None) -> Experiment:

@@ -49,7 +49,7 @@ class Run(Course):
         self.name, self.gradual = name, one.loop.gradual
         self.budget = budget
         """The bytes in which every step of every replicate is recorded."""
-        self.recording = Recording(one.store.sheet.names, len(everyone), budget)
+        self.recording = Recording(one.store.sheet.names, len(everyone), budget, one.store.sheet.echoes)
         self.watched = Recording(one.store.single.names, 1, budget // 4)
         self.recording.compiled = self.watched.compiled = compiled
         self.state_bytes = sum(slot.values.nbytes for slot in one.slots.values()) * len(everyone)

@@ -50,7 +50,8 @@ def verify(experiment: Experiment, finish: Callable[[Run, int], None] = Run.adva
         if (key := (name, repr(check.set))) not in runs:
             run = runs[key] = Run(_as_checked(experiment.variant(name), expected).changed(check.set), name)
             if any(map(_needs_every_step, expected.checks)):
-                run.recording = Recording(run.recording.names, run.recording.replicates, ROOMY_BUDGET)
+                old = run.recording
+                run.recording = Recording(old.names, old.replicates, ROOMY_BUDGET, old.echoes)
             finish(run, run.experiment.steps)
         return _measure(check, runs[key])
 
@@ -103,15 +104,14 @@ def _measure(check: Check, run: Run) -> Array:
         raise unknown("series", check.series, recording.names)
     if run.diverged:
         return np.full(recording.replicates, np.nan)
-    series = recording.names.index(check.series)
     first, last = check.steps or (before_the_last_tenth(run.step) + 1, run.step)
     if not 1 <= first <= last <= run.step:
         raise InputError(f"{check.name}: its steps must lie from 1 to {run.step:,}")
     if check.over_steps == "mean" and not check.residuals:
-        return recording.mean_between(first - 1, last)[series]
+        return recording.mean_between(first - 1, last)[recording.names.index(check.series)]
     if recording.window > 1 and _needs_every_step(check):
         raise InputError(f"{check.name}: needs every step, and this run is too long to keep them; use fewer replicates")
-    values = recording.rows((first - 1) // recording.window, -(-last // recording.window))[0][:, series].astype(float)
+    values = recording.series(check.series, (first - 1) // recording.window, -(-last // recording.window)).astype(float)
     known = [column[np.isfinite(column)] for column in values.T]
     known = [_residuals(column) if check.residuals and len(column) else column for column in known]
     with np.errstate(invalid="ignore", divide="ignore"):

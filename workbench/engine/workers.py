@@ -16,7 +16,7 @@ T = TypeVar("T")
 MOST_WORKERS = 1024
 BATCH_BYTES, HEAVY_BYTES = 2**19, 2**16
 """A batch is sized to stay in the processor's second cache."""
-HEAVY_BATCHES = 32
+HEAVY_BATCHES = 8
 """Up to so many heavy replicates have a batch each, so a run can pause soon. More share, since each takes building."""
 LIGHT_BYTES, MOST_LIGHT_BATCHES = 2**10, 8
 """Very many light replicates record only a few steps at a time, so calling on more batches would cost the most."""

@@ -22,8 +22,17 @@ class Upkeep(QTimer):
     def __init__(self, engine: EngineThread) -> None:
         super().__init__(engine, interval=TICK_MILLISECONDS)
         self._modules = self._ticks = 0
-        needed = "scipy.special", "workbench.gui.workspace"
-        engine.chores += [*(partial(import_module, name) for name in needed), catalogue.environments]
+        needed = (
+            "scipy.special",
+            "workbench.gui.comparing.single_runs",
+            "workbench.gui.seat.place",
+            "workbench.gui.workspace",
+        )
+        engine.chores += [
+            *(partial(import_module, name) for name in needed),
+            catalogue.learners,
+            catalogue.environments,
+        ]
         self.timeout.connect(self._tick)
         self.start()
         gc.disable()

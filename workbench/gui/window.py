@@ -12,6 +12,7 @@ from workbench.core.experiment import Experiment
 from workbench.core.showing import palette
 from workbench.engine.workers import end_threads
 from workbench.files import gallery
+from workbench.files.projects.page import Page
 from workbench.gui.comparing import Comparing
 from workbench.gui.explain import Explaining
 from workbench.gui.filing.figures import Figures
@@ -115,7 +116,8 @@ class MainWindow(QMainWindow):
         self._add(gallery.blank())
 
     def _add(self, experiment: Experiment) -> bool:
-        added = self.files.attempt("add the experiment", partial(self.document.add, experiment))
+        begin, document = partial(Page.begin, experiment), self.document
+        added = self.files.attempt("add the experiment", lambda: document.add(document.wait_for(begin)))
         if added:
             self.show_bench()
         return added
@@ -135,7 +137,6 @@ class MainWindow(QMainWindow):
             self.show_gallery()
             return
         self._put_away()
-        bench.show()
         self.workspace = Workspace(bench, self.menus.run, self.menus.step, self.menus.reset, self.pages)
         self.pages.setCurrentIndex(self.pages.addWidget(self.workspace))
         self.workspace.setFocus()
@@ -143,6 +144,7 @@ class MainWindow(QMainWindow):
         self.workspace_shown.emit(self.workspace)
         Narrowing(self.workspace.heading)
         self._show_document()
+        bench.show()  # Last, as the engine's preparing would slow all of the above.
 
     def _end_show(self) -> None:
         """The desktop can send a file, or ask to quit, while slides are up and this window is hidden."""

@@ -67,7 +67,7 @@ class Workspace(QWidget):
         self._timer = FrameClock(bench.engine, self)
         self._timer.timeout.connect(self._frame)
         self._show_heading()
-        self._frame()
+        self._show_transport()
 
     def retire(self) -> None:
         """Stop following the bench, and go."""
@@ -131,6 +131,8 @@ class Workspace(QWidget):
                 self.frames += 1
                 self.board.draw(snapshot)
                 self.drawn.emit(snapshot)
+            if snapshot.compiling or snapshot.runs[snapshot.active].state:
+                self.sidebar.stop_waiting()
             if snapshot.compiling:
                 share, seconds = snapshot.compiling
                 text = f"Preparing… These models are being compiled, which happens only once ({seconds:.0f} s so far)."
@@ -140,6 +142,9 @@ class Workspace(QWidget):
                 self.banner.show_state(next(diverged, ""))
         else:
             self.board.animate()
+        self._show_transport()
+
+    def _show_transport(self) -> None:
         self.transport.refresh(self.board.loop.step_name, self.board.loop.part_name)
 
 

@@ -52,12 +52,12 @@ class Distance:
             np.zeros((HELD_ROUNDS, len(paid)), "u1"),
         )
         counts = np.zeros((len(edges) - 1, len(game.offers), options))
-        work(batch, -1, 0, NOWHERE, NOWHERE)
+        work([batch], -1, 0, NOWHERE, NOWHERE)
         for block, length in enumerate(np.diff(edges)):
             for done in range(0, length, HELD_ROUNDS):
                 rounds = min(length - done, HELD_ROUNDS)
                 for t in range(rounds):
-                    work(batch, 0, parts, NOWHERE, NOWHERE)
+                    work([batch], 0, parts, NOWHERE, NOWHERE)
                     actions[t], took_part[t] = action, paid
                 for a in range(options):
                     chosen = ((actions[:rounds] == a) & took_part[:rounds]).sum(axis=0, dtype=np.uint16)

@@ -69,6 +69,8 @@ class Earnings(NamedTuple):
 def make_earnings(store: Store, seating: Seating, firsts: Array, some_sit_out: bool) -> Earnings:
     seats = seating.seats
     spans = np.array([(0, firsts[-1]), *zip(firsts, firsts[1:], strict=False)]) * store.width
+    if len(firsts) == 2:
+        store.echo("reward.0", "reward")
     return Earnings(
         seats.reward,
         seats.paid,

@@ -45,9 +45,14 @@ def singles(recording: Recording, series: Sequence[str]) -> Singles:
     """Some series of the first replicates."""
     names = [name for name in series if name in recording.names]
     window = max(_window(recording, recording.steps, SINGLE_POINTS), recording.window)
-    chosen = np.s_[:, [recording.names.index(name) for name in names], :MOST_SINGLES]
-    values = recording.values()[chosen]
-    counts = values == values if recording.window == 1 else recording.rows()[1][chosen]
+    values, counts = np.zeros(
+        (2, len(recording.row_steps()), len(names), min(recording.replicates, MOST_SINGLES)), "f4"
+    )
+    for k, name in enumerate(names):
+        values[:, k], counts[:, k] = (
+            recording.series(name, replicates=MOST_SINGLES),
+            recording.counts(name, MOST_SINGLES),
+        )
     steps = np.minimum(np.arange(0, recording.steps, window) + window, recording.steps)
     middles = (steps + np.arange(0, recording.steps, window) + 1) / 2
     return Singles(names, middles, merged(values, counts, window // recording.window)[0], window)

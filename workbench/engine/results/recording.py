@@ -6,7 +6,7 @@ steps, while the mean and variance across replicates stay step by step for longe
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import call
@@ -14,6 +14,7 @@ from operator import call
 import numpy as np
 
 from workbench.core.compiling import Array
+from workbench.core.echoes import Echo, Spelling
 from workbench.engine.results.windows import Windows, fold, merged, pool
 from workbench.engine.workers import share_out
 
@@ -93,10 +94,15 @@ def _share(jobs: Sequence[Callable[[], None]], rows: Array, workers: int) -> Non
 
 
 class Recording:
-    def __init__(self, names: Sequence[str], replicates: int, budget: int = BUDGET) -> None:
+    def __init__(
+        self, names: Sequence[str], replicates: int, budget: int = BUDGET, echoes: Mapping[str, Echo] | None = None
+    ) -> None:
         self.names, self.replicates, self.steps = list(names), replicates, 0
-        self._shape = len(names), replicates
-        self._row_bytes = 4 * max(len(names), 1) * replicates
+        self.echoes = dict(echoes or {})
+        self._spelling = Spelling(names, self.echoes)
+        self._held = len(self._spelling.held)
+        self._shape = self._held, replicates
+        self._row_bytes = 4 * max(self._held, 1) * replicates
         self._capacity = min(budget // self._row_bytes, MOST_ROWS)
         self._every: Array | None = np.empty((self._capacity, *self._shape), np.float32)
         # Workers wait for each other whenever the staging rows are full, so many replicates get more of them.
@@ -115,7 +121,7 @@ class Recording:
         return self._tables["each"].window if self._every is None else 1
 
     def space(self) -> Array:
-        """Where the next steps should be written: step × series × replicate."""
+        """Where the next steps should be written: step × series that is no echo × replicate."""
         return self._staging if self._every is None or self.steps >= self._capacity else self._every[self.steps :]
 
     def reserve(self, final: int, workers: int = 1) -> None:
@@ -144,42 +150,53 @@ class Recording:
                 self._tables["tail"] = self._tail()
 
     def _tail(self) -> Windows:
-        return Windows(1, len(self.names) * self.replicates, window=2**62)
+        return Windows(1, self._held * self.replicates, window=2**62)
 
     def _open_tables(self) -> None:
         self._every = None
         rows = max(self._capacity // 16, 2) * 2
         first_window = 1 << (self._capacity // rows).bit_length()
-        self._tables = {"each": Windows(rows, len(self.names) * self.replicates, first_window)}
+        self._tables = {"each": Windows(rows, self._held * self.replicates, first_window)}
         self._tables["tail"] = self._tail()
         if self.replicates > 1 and self._capacity < POOLED_ROWS:
-            self._tables["pooled"] = Windows(min(POOLED_ROWS, 2**20 // len(self.names) * 2), 3 * len(self.names))
+            self._tables["pooled"] = Windows(min(POOLED_ROWS, 2**20 // self._held * 2), 3 * self._held)
 
     def _absorb(self, rows: Array, done: int, workers: int) -> None:
         folding, pooling = self._code
-        flat = rows.reshape(len(rows), len(self.names) * self.replicates)
+        flat = rows.reshape(len(rows), self._held * self.replicates)
         jobs = [
             partial(self._tables["each"].add, flat, folding),
             partial(self._tables["tail"].add, flat[max(self.tail_from - done, 0) :], folding),
         ]
         if table := self._tables.get("pooled"):
-            pooled = np.empty((len(rows), 3, len(self.names)), np.float32)
+            pooled = np.empty((len(rows), 3, self._held), np.float32)
             jobs += [partial(pooling, rows[piece], pooled[piece]) for piece in _pieces(rows)]
         _share(jobs, rows, workers)
         if table:
-            table.add(pooled.reshape(len(rows), 3 * len(self.names)), folding)
+            table.add(pooled.reshape(len(rows), 3 * self._held), folding)
 
-    def rows(self, first: int = 0, stop: int | None = None) -> tuple[Array, Array]:
-        """Some recorded rows, and how many values each number is the mean of: row × series × replicate."""
+    def _rows(self, first: int = 0, stop: int | None = None) -> tuple[Array, Array]:
         if self._every is not None:
             values = self._every[: self.steps][first:stop]
             return values, values == values
         means, counts = self._tables["each"].rows(first, stop)
         return means.reshape(len(means), *self._shape), counts.reshape(len(means), *self._shape)
 
+    def series(self, name: str, first: int = 0, stop: int | None = None, replicates: int | None = None) -> Array:
+        """Some recorded rows of one series, in the first few replicates: row × replicate."""
+        held = self._rows(first, stop)[0] if self._every is None else self._every[: self.steps][first:stop]
+        values = held[:, self._spelling.sources[k := self.names.index(name)], :replicates]
+        return 1 - values if self._spelling.opposite[k] else values
+
+    def counts(self, name: str, replicates: int | None = None) -> Array:
+        """How many values each of those numbers is the mean of."""
+        if self._every is not None:
+            return ~np.isnan(self.series(name, replicates=replicates))
+        return self._rows()[1][:, self._spelling.sources[self.names.index(name)], :replicates]
+
     def values(self) -> Array:
-        """Every recorded row."""
-        return self.rows()[0] if self._every is None else self._every[: self.steps]
+        """Every recorded row: row × series × replicate."""
+        return self._spelling.values(self._rows()[0] if self._every is None else self._every[: self.steps])
 
     def row_steps(self) -> Array:
         """The last step of each recorded row."""
@@ -187,12 +204,15 @@ class Recording:
 
     def mean_between(self, first: int, stop: int) -> Array:
         """Series × replicate: the mean of the steps after `first`, up to `stop`. Cut windows count in proportion."""
+        return self._spelling.values(self._mean_between(first, stop)[None])[0]
+
+    def _mean_between(self, first: int, stop: int) -> Array:
         tail = self._tables.get("tail")
         with np.errstate(invalid="ignore"):
             if tail and (first, stop) == (self.tail_from, self.steps):
                 return (tail.sums / tail.tally).reshape(self._shape)
             rows = slice(first // self.window, -(-stop // self.window))
-            values, counts = self.rows(rows.start, rows.stop)
+            values, counts = self._rows(rows.start, rows.stop)
             if self.window > 1:
                 starts = np.arange(rows.start, rows.stop) * self.window
                 ends = np.minimum(starts + self.window, self.steps)
@@ -227,7 +247,8 @@ class Recording:
         together = 1 if self._is_quick() else window // self.window
         slab = max(SLAB_BYTES // (self._row_bytes * together), 1) if window >= self.window else POOLED_ROWS
         slabs = [self._moments(window, k, min(k + slab, stop)) for k in range(first, stop, slab)]
-        mean, variance, n = np.concatenate([np.zeros((3, 0, len(self.names))), *slabs], axis=1)
+        mean, variance, n = np.concatenate([np.zeros((3, 0, self._held)), *slabs], axis=1)
+        mean, variance, n = self._spelling.values(mean), self._spelling.alike(variance), self._spelling.alike(n)
         steps = np.minimum((first + np.arange(len(mean)) + 1) * window, self.steps)
         return Band(self.names, steps, mean, *interval(mean, variance, n), window)
 
@@ -237,25 +258,25 @@ class Recording:
             return self._quick_moments(window, first, stop)
         if window >= self.window:
             together = window // self.window
-            return np.array(across_replicates(*merged(*self.rows(first * together, stop * together), together)))
+            return np.array(across_replicates(*merged(*self._rows(first * together, stop * together), together)))
         table = self._tables["pooled"]
         together = window // table.window
         pooled = merged(*table.rows(first * together, stop * together), together)[0]
-        return pooled.reshape(len(pooled), 3, len(self.names)).transpose(1, 0, 2)
+        return pooled.reshape(len(pooled), 3, self._held).transpose(1, 0, 2)
 
     def _is_quick(self) -> bool:
         return self.compiled and bool(self._code) and self._every is not None
 
     def _quick_moments(self, window: int, first: int, stop: int) -> Array:
         """The same from single steps, by the machine code that merges them for good."""
-        (folding, pooling), rows = self._code, self.values()[first * window : stop * window]
+        (folding, pooling), rows = self._code, self.arrays()["every"][first * window : stop * window]
         if window > 1:
-            table = Windows(stop - first, len(self.names) * self.replicates, window)
+            table = Windows(stop - first, self._held * self.replicates, window)
             table.add(rows.reshape(len(rows), -1), folding)
             rows, counts = (each.reshape(-1, *self._shape) for each in table.rows())
             if (counts != counts[..., :1]).any():
                 return np.array(across_replicates(rows, counts))
-        pooling(rows, pooled := np.empty((len(rows), 3, len(self.names)), np.float32))
+        pooling(rows, pooled := np.empty((len(rows), 3, self._held), np.float32))
         return pooled.transpose(1, 0, 2)
 
     def arrays(self) -> dict[str, Array]:

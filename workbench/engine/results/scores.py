@@ -26,7 +26,7 @@ def by_episode(run_seats: int, chair: Chair) -> bool:
 
 def _series(run: Run, name: str, step: int) -> Array:
     names = run.recording.names
-    return run.recording.values()[:step, names.index(name), 0] if run.started and name in names else np.zeros(0)
+    return run.recording.series(name, 0, step, 1)[:, 0] if run.started and name in names else np.zeros(0)
 
 
 def scores(runs: Sequence[Run], own: int, entry: int, step: int, episodic: bool) -> list[Score]:

@@ -207,6 +207,9 @@ class TableGame(World):
         if FORGONE in needs:
             for player, offer in enumerate(offers):
                 replies[player, : len(offer.others), : sizes[player]] = offer.payoff_table().T
+        for player in range(players):
+            if sizes[player] == 2:
+                store.echo(f"share.{player}.1", f"share.{player}.0", opposite=True)
         return TablePlay(
             seating.by_seat(seats.action),
             seating.by_seat(seats.reward),

@@ -1,12 +1,13 @@
 """What a project notes of a run that needs plug-ins, so that its results can be shown and saved without them."""
 
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from workbench.core import catalogue
+from workbench.core.echoes import Echo
 from workbench.core.errors import InputError
 from workbench.core.experiment import MOST_ENTRIES, Experiment
 from workbench.core.outside.absence import Absence
@@ -59,6 +60,18 @@ class Likeness(Record):
     state: dict[Words, SavedArray] = Field(max_length=MOST_ARRAYS)
 
 
+class Listed(NamedTuple):
+    """The series that a run records."""
+
+    series: list[str]
+    echoes: dict[str, Echo]
+    watched: list[str]
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Listed":
+        return cls(batch.store.sheet.names, batch.store.sheet.echoes, batch.store.single.names)
+
+
 def needs_plugins(experiment: Experiment) -> bool:
     return bool(experiment.absence) or any(catalogue.source(type(model)) for model in experiment.models().values())
 
@@ -103,7 +116,7 @@ def _saved(view: Curves) -> SavedCurves:
     )
 
 
-def obstacle(experiment: Experiment, saved: Likeness | None, series: list[str], watched: list[str]) -> str:
+def obstacle(experiment: Experiment, saved: Likeness | None, listed: Listed) -> str:
     """Why a saved run cannot be taken up with the plug-ins that are here. Empty if it can."""
     if not saved or not (needed := {name: each for name, each in saved.models.items() if each.source}):
         return ""
@@ -121,8 +134,7 @@ def obstacle(experiment: Experiment, saved: Likeness | None, series: list[str], 
         return f"This experiment needs {lack} missing, so its saved results can be shown but not continued."
     try:
         batch = survey(experiment)
-        now = batch.store.sheet.names, batch.store.single.names, batch.loop.parts, _state(batch)
-        if now == (series, watched, saved.parts, saved.state):
+        if (Listed.of(batch), batch.loop.parts, _state(batch)) == (listed, saved.parts, saved.state):
             return ""
         cause = "its state or its series differ"
     except InputError as error:
@@ -130,16 +142,18 @@ def obstacle(experiment: Experiment, saved: Likeness | None, series: list[str], 
     return f"{named(needed)} no longer fits this run ({cause}), so the saved results can be shown but not continued."
 
 
-def stood_in_for(
-    experiment: Experiment, saved: Likeness, series: list[str], watched: list[str], why: str
-) -> Experiment:
+def stood_in_for(experiment: Experiment, saved: Likeness, listed: Listed, why: str) -> Experiment:
     """The experiment with the likeness in place of its models."""
     titles = {name: each.title for name, each in saved.models.items()}
-    return experiment.with_absence(Absence(why, titles, partial(_assemble, saved, series, watched), saved))
+    return experiment.with_absence(Absence(why, titles, partial(_assemble, saved, listed), saved))
 
 
-def _assemble(saved: Likeness, series: list[str], watched: list[str], store: Store) -> Loop:
+def _assemble(saved: Likeness, listed: Listed, store: Store) -> Loop:
+    series, echoes, watched = listed
+    if not echoes.keys() <= {*series} or not {each.of for each in echoes.values()} <= {*series} - echoes.keys():
+        raise InputError("is damaged: one of its series repeats another that it lacks")
     store.series(*series)
+    store.sheet.echoes = echoes
     store.watched(*watched)
     for name, array in saved.state.items():
         values = store.scratch((len(store.replicates), *array.shape), array.type)

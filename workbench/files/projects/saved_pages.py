@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from workbench.core.compiling import Array
+from workbench.core.echoes import Echo
 from workbench.core.errors import InputError, located
 from workbench.core.experiment import MOST_EDITS, MOST_VARIANTS, Edit, Experiment
 from workbench.core.outside.absence import Absence
@@ -19,7 +20,7 @@ from workbench.engine.run import Run
 from workbench.files.projects.page import Page
 from workbench.files.projects.saved_arrays import fill_array, write_array
 from workbench.files.projects.saved_kept import SavedKeptRuns, read_kept, write_kept
-from workbench.files.projects.saved_likeness import Likeness, likeness, needs_plugins, obstacle, stood_in_for
+from workbench.files.projects.saved_likeness import Likeness, Listed, likeness, needs_plugins, obstacle, stood_in_for
 
 
 class SavedRun(Record):
@@ -31,12 +32,17 @@ class SavedRun(Record):
     part: int = Field(ge=0)
     diverged: Prose
     series: list[str] = Field(max_length=MOST_SERIES)
+    echoes: dict[str, Echo] = Field(max_length=MOST_SERIES)
     watched: list[str] = Field(max_length=MOST_SERIES)
     tail_from: int = Field(ge=0, lt=2**62)
     budget: int = Field(ge=2**20, le=BUDGET)
     """The bytes for recording, which shape the saved series."""
     likeness: Likeness | None = None
     """Where any run of the page needs a plug-in."""
+
+    @property
+    def listed(self) -> Listed:
+        return Listed(self.series, self.echoes, self.watched)
 
 
 class SavedPage(Record):
@@ -62,6 +68,7 @@ class _StillRun:
         step, part = divmod(run.done * started, run.parts)
         facts = {"log": list(run.log), "started": started, "step": step, "part": part, "budget": run.budget}
         facts |= {"series": run.recording.names, "watched": run.watched.names, "tail_from": run.recording.tail_from}
+        facts["echoes"] = run.recording.echoes
         return cls(run.experiment, facts | {"diverged": run.diverged * started}, arrays)
 
 
@@ -97,16 +104,14 @@ def _recorded(run: Run) -> dict[str, Array]:
 
 def with_stand_ins(saved: SavedPage) -> SavedPage:
     """The page as it can be read here: if a plug-in is missing or has changed, likenesses stand in for its models."""
-    why = next(
-        filter(None, (obstacle(run.experiment, run.likeness, run.series, run.watched) for run in saved.runs)), ""
-    )
+    why = next(filter(None, (obstacle(run.experiment, run.likeness, run.listed) for run in saved.runs)), "")
     if not why:
         return saved
     runs = []
     for run in saved.runs:
         if not run.likeness:
             raise InputError(why)
-        experiment = stood_in_for(run.experiment, run.likeness, run.series, run.watched, why)
+        experiment = stood_in_for(run.experiment, run.likeness, run.listed, why)
         runs.append(run.model_copy(update={"experiment": experiment}))
     try:
         _check_variants(experiment := saved.experiment)  # With a plug-in that has only changed, it can start afresh.
@@ -140,7 +145,7 @@ def _read_run(archive: zipfile.ZipFile, folder: str, saved: SavedRun, name: str)
     if not saved.started:
         return run
     with located("is damaged"):
-        if (saved.series, saved.watched) != (run.recording.names, run.watched.names) or saved.part >= run.parts:
+        if saved.listed != Listed.of(example) or saved.part >= run.parts:
             raise InputError("its results do not belong to its experiment")
         run.started, run.diverged = True, saved.diverged
         run.recording.resume(saved.step, saved.tail_from)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton
+from shiboken6 import isValid
 
 from workbench.core.experiment import Experiment
 from workbench.core.record import MOST_REPLICATES
@@ -22,11 +23,11 @@ if TYPE_CHECKING:
 
 
 class Comparing:
-    panel: "ComparisonPanel"
-    """That of the workspace on show."""
-
     def __init__(self, window: "MainWindow") -> None:
         self.window = window
+        self.panel: ComparisonPanel | None = None
+        """That of the workspace on show, once it has been asked for."""
+        self._workspace: Workspace | None = None
         add = partial(window.menus.on_bench, window.menus.study)
         self.number = add("&Number of replicates…", self._ask_for_replicates, "Ctrl+Shift+R")
         self.singles = add("Show s&ingle runs", lambda bench: None, "Ctrl+I")
@@ -37,23 +38,32 @@ class Comparing:
         window.menus.study.addSeparator()
         self.singles.setCheckable(True)
         self.table.setCheckable(True)
+        self.table.toggled.connect(self._show_panel)
         window.workspace_shown.connect(self._furnish)
 
     def _furnish(self, workspace: "Workspace") -> None:
-        from workbench.gui.comparing.panel import ComparisonPanel
         from workbench.gui.comparing.single_runs import SingleRuns
 
         bench = workspace.bench
-        self.panel = ComparisonPanel(self, workspace)
-        workspace.below.addWidget(self.panel)
+        self.panel, self._workspace = None, workspace
         if not (bench.kept or bench.experiment.variants):
             self.table.setChecked(False)
-        self.table.toggled.connect(self.panel.setVisible)
-        self.panel.setVisible(self.table.isChecked())
+        self._show_panel()
         SingleRuns(workspace, self.singles).picked.connect(self.open_replicate, Qt.ConnectionType.QueuedConnection)
         workspace.tools.addWidget(_ReplicatesButton(bench, [self.number, self.singles, self.replicate]))
         workspace.tools.addWidget(button_for(self.keep, "Keep", "bookmark-plus-outline"))
         workspace.tools.addWidget(button_for(self.table, "Compare", "compare-horizontal"))
+
+    def _show_panel(self) -> None:
+        if not (self._workspace and isValid(self._workspace)):
+            return
+        if self.table.isChecked() and not self.panel:
+            from workbench.gui.comparing.panel import ComparisonPanel
+
+            self.panel = ComparisonPanel(self, self._workspace)
+            self._workspace.below.insertWidget(0, self.panel)
+        if self.panel:
+            self.panel.setVisible(self.table.isChecked())
 
     def _keep(self, bench: Bench) -> None:
         self.window.files.attempt("keep the run", partial(keeping.keep, self.window.document, bench))

@@ -1,39 +1,26 @@
 """The left side of the window: the environment, its learners and their seats, and all their parameters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QPushButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from workbench.core import catalogue
 from workbench.core.errors import InputError
 from workbench.core.experiment import MOST_PINNED
-from workbench.core.models import Environment, Evolver, Learner, Model, World
-from workbench.core.parameters import Integer, Parameter
-from workbench.core.record import MOST_REPLICATES
+from workbench.core.models import Model, World
+from workbench.core.parameters import Parameter
 from workbench.core.views import Changes
-from workbench.engine.seating import reseating
-from workbench.engine.seating.pairing import misfit
-from workbench.gui.panels.editors import Editor, NumberEditor, editor_for
-from workbench.gui.panels.numbers import TextBox, read_number
+from workbench.gui.panels.editors import Editor, editor_for
+from workbench.gui.panels.model_form import ModelForm
 from workbench.gui.panels.pickers import Picker
-from workbench.gui.parts import theme
-from workbench.gui.parts.widgets import column, described, discard, drop_down, holding, icon_button, label, row
+from workbench.gui.parts.stages import Stages
+from workbench.gui.parts.widgets import discard
 from workbench.gui.state.bench import Bench
 
-WIDTH = 324
-REPLICATES = Integer(
-    1,
-    1,
-    MOST_REPLICATES,
-    log=True,
-    label="Replicates",
-    live=False,
-    help="Independent runs. Curves show their mean and its 95% band.",
-)
-REPLICATES.name = "replicates"
+WIDTH, PATIENCE_MILLISECONDS = 324, 400
 
 
 class Sidebar(QScrollArea):
@@ -48,12 +35,40 @@ class Sidebar(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.editors: dict[str, Editor] = {}
-        self.pickers: dict[str, Picker] = {}
-        self.seats: list[tuple[TextBox, QComboBox]] = []
-        self._form: object = None
-        self._folded: set[str] = set()
+        self.folded: set[str] = set()
+        """The models whose parameters are out of sight."""
+        self._shape: object = None
+        self._coming: ModelForm | None = None
+        self._stages = Stages(self, rank=1)
         self.refresh()
+
+    def finish(self) -> None:
+        """Make now any controls that are still to come."""
+        self._stages.finish()
+
+    @property
+    def form(self) -> ModelForm:
+        self.finish()
+        return cast(ModelForm, self.widget())
+
+    @property
+    def editors(self) -> dict[str, Editor]:
+        return self.form.editors
+
+    @property
+    def pickers(self) -> dict[str, Picker]:
+        return self.form.pickers
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._stages.start(PATIENCE_MILLISECONDS * (self.widget() is None))
+
+    def stop_waiting(self) -> None:
+        """The first controls wait until the run is ready, which so comes sooner."""
+        if self._stages.isActive() and self._stages.interval():
+            self._stages.start(0)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stages.stop()
 
     def propose(self, make: Callable[[], Changes], what: str) -> None:
         """Try a change. If it is refused, say why, and put the controls back."""
@@ -63,10 +78,10 @@ class Sidebar(QScrollArea):
             self.refused.emit(f"{what} was not changed. {error}")
             self.refresh()
 
-    def _propose_for(self, owner: str, make: Callable[[], Changes], what: str) -> None:
+    def propose_for(self, owner: str, make: Callable[[], Changes], what: str) -> None:
         self.propose(lambda: {f"{owner}.{name}": value for name, value in make().items()}, what)
 
-    def _reseat(self, change: Callable[..., Changes], what: str, *details: Any) -> None:
+    def reseat(self, change: Callable[..., Changes], what: str, *details: Any) -> None:
         self.propose(lambda: change(self.bench.settings, *details), what)
 
     def refresh(self) -> None:
@@ -75,116 +90,44 @@ class Sidebar(QScrollArea):
         models = settings.models()
         world = models["environment"]
         roles = [offer.role for offer in world.offers()] if isinstance(world, World) else []
-        form = (
+        shape = (
             [type(model) for model in (*models.values(), *settings.make_stand_ins())],
             settings.learners[0].role is None,
             roles,
         )
-        if form != self._form:
-            self._form = form
-            self._build(models, roles)
-        for owner, model in models.items():
-            self.pickers[owner].show_model(model)
-            for name, parameter in model.parameters().items():
-                if editor := self.editors.get(f"{owner}.{name}"):
-                    editor.setVisible(owner not in self._folded and parameter.used(model, world))
-                    editor.show_model(model)
-                    editor.show_pinned(f"{owner}.{name}" in self.bench.experiment.pinned)
-        for entry, (seats, role) in zip(settings.learners, self.seats, strict=True):
-            seats.show_text(str(entry.seats))
-            role.setCurrentIndex(entry.role or 0)
-        self.replicates.show_value(settings.replicates)
-        self.replicates.reset.setVisible(settings.replicates > 1)
-        self.add.setVisible(reseating.can_add(settings))
+        if shape != self._shape:
+            self._shape = shape
+            if self._coming:
+                discard(self._coming)
+            self._coming = ModelForm(self)
+            self._stages.take_up(self._bring(self._coming, models, roles))
+            if self.isVisible():
+                self._stages.start(0)
+        elif not self._coming:
+            self.form.show_models(models)
 
-    def _build(self, models: dict[str, Model], roles: list[str]) -> None:
-        self.editors, self.pickers, self.seats = {}, {}, []
-        world, *learners = models.values()
-        assert isinstance(world, Environment)
-        bred = [isinstance(learner, Evolver) for learner in self.bench.settings.make_stand_ins()]
-        evolving = any(bred)
-        populations = self.bench.settings.learners[0].role is not None
-        body = column(spacing=8, margins=(16, 14, 14, 16))
-        holder = holding(body, "sidebarBody")
-        holder.setParent(self.viewport())  # Later, this would style every control again.
-
-        picker = self.pickers["environment"] = Picker("Environment", catalogue.environments(), self._judge_environment)
-        picker.picked.connect(partial(self._reseat, reseating.with_environment, "Environment"))
-        for widget in self._heading("environment", "ENVIRONMENT"), picker, *self._editors("environment", world):
-            body.addWidget(widget)
-
-        for number, learner in enumerate(learners):
-            heading = "LEARNER" if len(learners) == 1 else f"LEARNER {number + 1}"
-            heading = "OPPONENT" if evolving and not bred[number] else heading
-            seated = bool(roles) and not bred[number] and (len(learners) > 1 or populations)
-            body.addWidget(_rule())
-            body.addLayout(
-                self._seating(number, heading, roles if populations else [], seated, len(learners) > 1, holder)
-            )
-            picker = Picker(f"Learner {number + 1}", catalogue.learners(), partial(self._judge_learner, number))
-            picker.picked.connect(partial(self._pick_learner, number))
-            self.pickers[f"learners.{number}"] = picker
-            for widget in picker, *self._editors(f"learners.{number}", learner):
-                body.addWidget(widget)
-
-        body.addWidget(_rule())
-        self.add = QPushButton(theme.icon("plus"), "Add an opponent" if evolving else "Add a learner")
-        self.add.clicked.connect(lambda: self._reseat(reseating.with_one_more, "Learners"))
-        self.rematch = described(
-            QCheckBox("Populations, rematched each round"), "Populations", "Each seat becomes a population."
-        )
-        self.rematch.setChecked(populations)
-        self.rematch.clicked.connect(partial(self._reseat, reseating.with_populations, "Populations", not populations))
-        self.replicates = NumberEditor(REPLICATES, self.propose)
-        for widget in self.add, self.rematch, self.replicates:
-            body.addWidget(widget)
-        self.rematch.setVisible(isinstance(world, World) and world.rematches and not evolving)
-        body.addStretch(1)
-
+    def _bring(self, form: ModelForm, models: dict[str, Model], roles: list[str]) -> Iterator[None]:
+        """It fills beside the viewport, where each control is styled as it comes, and then takes the old one's place."""
+        form.move(WIDTH, 0)
+        form.show()
+        yield from form.fill(models, roles)
+        form.show_models(self.bench.settings.models())
         focus = self.window().focusWidget()
         focused = focus.accessibleName() if focus and self.isAncestorOf(focus) else None
-        if old := self.takeWidget():
-            old.setParent(self)  # One of its controls may be the caller.
-            discard(old)
-        self.setWidget(holder)
+        if old := self.widget():
+            discard(old)  # Not at once, as one of its controls may be the caller.
+            self.takeWidget().setParent(self)
+        self.setWidget(form)
+        self._coming = None
         if focused is not None:  # The keyboard keeps its place.
-            namesakes = (each for each in (*self.pickers.values(), self.rematch) if each.accessibleName() == focused)
-            next(namesakes, picker).setFocus()
-
-    def _heading(self, owner: str, text: str) -> QToolButton:
-        """A click folds a model's parameters away, to bring the next one's into view."""
-        button = described(QToolButton(), text.capitalize(), "Show or hide its parameters")
-        button.setText(text)
-        button.setObjectName("section")
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-        def show_state() -> None:
-            button.setIcon(theme.icon("chevron-right" if owner in self._folded else "chevron-down"))
-
-        def fold() -> None:
-            self._folded ^= {owner}
-            show_state()
-            self.refresh()
-
-        button.clicked.connect(fold)
-        show_state()
-        return button
-
-    def _editors(self, owner: str, model: Model) -> list[Editor]:
-        made = {
-            f"{owner}.{name}": editor
-            for name, parameter in model.parameters().items()
-            if (editor := self.new_editor(owner, parameter))
-        }
-        for path, editor in made.items():
-            editor.pinned.connect(partial(self.toggle_pin, path))
-        self.editors |= made
-        return list(made.values())
+            pickers = list(form.pickers.values())
+            next(
+                (each for each in (*pickers, form.rematch) if each.accessibleName() == focused), pickers[-1]
+            ).setFocus()
 
     def new_editor(self, owner: str, parameter: Parameter[Any]) -> Editor | None:
         kind = editor_for(parameter)
-        return kind(parameter, partial(self._propose_for, owner)) if kind else None
+        return kind(parameter, partial(self.propose_for, owner)) if kind else None
 
     def toggle_pin(self, path: str) -> None:
         pinned = [each for each in self.bench.experiment.pinned if each in self.editors]
@@ -194,42 +137,3 @@ class Sidebar(QScrollArea):
         self.bench.relabel(pinned=[each for each in pinned if each != path] if path in pinned else [*pinned, path])
         self.refresh()
         self.repinned.emit()
-
-    def _seating(
-        self, number: int, heading: str, roles: list[str], seated: bool, removable: bool, holder: QWidget
-    ) -> Any:
-        owner = f"learners.{number}"
-        seats = described(TextBox(52), "Seats", "How many seats this learner holds.")
-        seats.entered.connect(lambda text: self._propose_for(owner, lambda: {"seats": read_number(text)}, "Seats"))
-        role = drop_down("Role", "The population that these seats join.")
-        role.addItems(roles)
-        role.activated.connect(lambda chosen: self._propose_for(owner, lambda: {"role": chosen}, "Role"))
-        remove = icon_button(
-            "close", "Remove this learner", lambda: self._reseat(reseating.without, "Learners", number)
-        )
-        self.seats.append((seats, role))
-        parts = {label("Seats", "note"): seated, seats: seated, role: bool(roles), remove: removable}
-        for widget, shown in parts.items():
-            widget.setParent(holder)
-            widget.setVisible(shown)
-        return row(self._heading(owner, heading), None, *parts)
-
-    def _pick_learner(self, number: int, name: str) -> None:
-        self._reseat(reseating.with_learner, "Learner", number, catalogue.learners()[name])
-
-    def _judge_learner(self, number: int, learner: type[Learner]) -> tuple[bool, str]:
-        reason = misfit(learner(), self.bench.settings.make_environment())
-        return not reason, reason and f"{reason}."
-
-    def _judge_environment(self, environment: type[Environment]) -> tuple[bool, str]:
-        """Any environment can be chosen, or there would be no way from one family of models to another."""
-        learner = type(self.bench.settings.make_learners()[0])
-        other = reseating.learner_for(environment.id, learner)
-        return True, "" if other is learner else f"{learner.title} does not fit here; {other.title} takes its place."
-
-
-def _rule() -> QFrame:
-    rule = QFrame()
-    rule.setObjectName("rule")
-    rule.setFixedHeight(1)
-    return rule

@@ -48,8 +48,10 @@ class Exhibit(Workspace):
 
     def _show_pinned(self) -> None:
         models = self.bench.settings.models()
-        known = self.sidebar.editors
-        form = [(path, known[path].parameter) for path in self.bench.experiment.pinned if path in known]
+        known = {
+            f"{owner}.{each.name}": each for owner, model in models.items() for each in model.parameters().values()
+        }
+        form = [(path, known[path]) for path in self.bench.experiment.pinned if path in known]
         if form != self._form:
             self._form = form
             made = {path: self.sidebar.new_editor(path.rpartition(".")[0], parameter) for path, parameter in form}

@@ -197,7 +197,8 @@ class Show(QObject):
         self.stage.put_up(Sheet(slide, scale, self.exhibit), count, self.run)
         if self.exhibit:
             self._window.workspace_shown.emit(self.exhibit)
-            self._window.comparing.panel.hide()
+            if panel := self._window.comparing.panel:
+                panel.hide()
             self.exhibit.board.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         if self.bench and running:
             self.bench.run()

@@ -1,6 +1,6 @@
 """The grid of views of one experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -15,6 +15,7 @@ from workbench.engine.batch import Batch
 from workbench.engine.results.outline import detail
 from workbench.engine.run import Run
 from workbench.gui.parts import theme
+from workbench.gui.parts.stages import Stages
 from workbench.gui.parts.widgets import discard
 from workbench.gui.state.bench import Bench
 from workbench.gui.state.engine_thread import Snapshot
@@ -42,7 +43,7 @@ class Board(QWidget):
     def __init__(self, bench: Bench, parent: QWidget) -> None:
         super().__init__(parent)
         self.bench = bench
-        self.cards: dict[str, Card[Any]] = {}
+        self._cards: dict[str, Card[Any]] = {}
         self.views: dict[str, View] = {}
         self._enlarged = self._latest = ""
         self._placed: dict[str, Cell] = {}
@@ -53,7 +54,17 @@ class Board(QWidget):
         self._grid.setSpacing(10)
         self._detailed.connect(self._show_details)
         self._form: object = None
+        self._stages = Stages(self, rank=0)
         self.start_over()
+
+    @property
+    def cards(self) -> dict[str, Card[Any]]:
+        """Any that are still to come are made now."""
+        self._stages.finish()
+        return self._cards
+
+    def _on_show(self) -> list[Card[Any]]:
+        return [self._cards[title] for title in self.arranged if title in self._cards]
 
     def start_over(self) -> None:
         """Take up new runs. The cards stay if the same views describe them."""
@@ -67,9 +78,9 @@ class Board(QWidget):
         ]
         if (form, self.loop.step_name) != self._form:
             self._form, self._enlarged = (form, self.loop.step_name), ""
-            while self.cards:
-                discard(self.cards.popitem()[1])
-        for card in self.cards.values():
+            while self._cards:
+                discard(self._cards.popitem()[1])
+        for card in self._cards.values():
             if isinstance(card, CurvesCard):
                 card.forget()
         self.arrange()
@@ -109,11 +120,14 @@ class Board(QWidget):
     def arrange(self) -> None:
         self._placed = self._places()
         titles = list(self._placed)
-        for title, card in self.cards.items():
+        for title, card in self._cards.items():
             self._grid.removeWidget(card)
             card.setVisible(title in titles)
         for title, cell in self._placed.items():
-            self._grid.addWidget(self._card(title), *cell)
+            if title in self._cards:
+                self._grid.addWidget(self._card(title), *cell)
+        self._stages.take_up(self._add_cards())
+        self._stages.start()
         for k in range(SIDE):
             self._grid.setColumnStretch(k, 1)
             self._grid.setRowStretch(k, 1)
@@ -121,6 +135,14 @@ class Board(QWidget):
         self.bench.summarise(any(isinstance(view := self.views[title], Bars) and view.recent for title in titles))
         if self.snapshot:
             self.draw(self.snapshot)
+
+    def _add_cards(self) -> Iterator[None]:
+        for title, cell in self._placed.items():
+            if title not in self._cards:
+                self._grid.addWidget(card := self._card(title), *cell)
+                if self.snapshot:
+                    self._draw_card(card, self.snapshot)
+                yield
 
     def _places(self) -> dict[str, Cell]:
         """A low board has one row. If the views would still be cramped, the last wait, but not one just chosen."""
@@ -142,12 +164,12 @@ class Board(QWidget):
 
     def _card(self, title: str) -> Card[Any]:
         view = self.views[title]
-        if title not in self.cards:
-            card = self.cards[title] = self._new_card(view)
+        if title not in self._cards:
+            card = self._cards[title] = self._new_card(view)
             card.enlarged.connect(partial(self._enlarge, title))
             card.gestured.connect(lambda changes: self.gestured.emit(changes, title))
             card.zoomed.connect(partial(self._ask_for_details, title))
-        card = self.cards[title]
+        card = self._cards[title]
         card.take_view(view)
         if isinstance(card, CurvesCard):
             card.variants = [
@@ -178,14 +200,17 @@ class Board(QWidget):
         self.snapshot = snapshot
         if state := snapshot.runs[snapshot.active].state:
             self._mirrors[snapshot.active].restore(state)
-        cards = [self.cards[title] for title in self.arranged]
+        cards = self._on_show()
         for card in _next_in_turn(cards) if snapshot.running and not self.bench.pace else cards:
-            if isinstance(card, CurvesCard):
-                card.last_step = self.bench.experiment.steps
-            card.draw_timed(snapshot)
+            self._draw_card(card, snapshot)
+
+    def _draw_card(self, card: Card[Any], snapshot: Snapshot) -> None:
+        if isinstance(card, CurvesCard):
+            card.last_step = self.bench.experiment.steps
+        card.draw_timed(snapshot)
 
     def animate(self) -> None:
-        for card in map(self.cards.__getitem__, self.arranged):
+        for card in self._on_show():
             if self.snapshot and _is_animated(card):
                 card.draw(self.snapshot)
 
@@ -198,7 +223,7 @@ class Board(QWidget):
         self.bench.engine.send(look).add_done_callback(partial(self._detailed.emit, title, runs))
 
     def _show_details(self, title: str, runs: Sequence[Run], details: Future[Any]) -> None:
-        if runs is self.bench.now.page.runs and isinstance(card := self.cards.get(title), CurvesCard):
+        if runs is self.bench.now.page.runs and isinstance(card := self._cards.get(title), CurvesCard):
             card.show_details(details.result())
 
 
