@@ -20,7 +20,7 @@ def played(setup, steps, *, compiled=False, **options):
 
 def series(run, name):
     """Replicate × recorded step."""
-    return run.recording.values()[:, run.recording.names.index(name)].T
+    return run.recording.series(name).T
 
 
 def started(setup):

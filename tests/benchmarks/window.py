@@ -44,6 +44,7 @@ COLUMNS = {
     "Click s": (max, ".2f"),
     "Opening ms": (max, ".0f"),
     "Frames/s": (min, ".0f"),
+    "Slowest view": (min, ".0f"),
     "Presenting": (min, ".0f"),
     "Engine": (min, ".0%"),
     "Stall ms": (max, ".0f"),
@@ -52,7 +53,7 @@ COLUMNS = {
     "Memory MB": (max, ".0f"),
     "Private MB": (max, ".0f"),
 }
-"""Which is the worst, and how it is written. Opening is the longest stall between the click and motion."""
+"""Which is the worst, and how it is written. Opening is the longest stall from the click until all is there."""
 
 
 def warm_start():
@@ -120,7 +121,7 @@ def solo_speed(demo, seconds):
 
 
 def click(window, name):
-    """The seconds until a frame shows motion, and the longest stall meanwhile."""
+    """The seconds until a frame shows motion, and the longest stall until the controls are there too."""
 
     def act():
         if name in window.gallery.cards:
@@ -130,7 +131,8 @@ def click(window, name):
             window.document.bench.run()
 
     clear(window)
-    return wait(lambda: window.workspace and window.workspace.bench.now.begun, act=act)
+    delay, stall = wait(lambda: window.workspace and window.workspace.bench.now.begun, act=act)
+    return delay, max(stall, wait(lambda: window.workspace.sidebar.widget())[1])
 
 
 def clear(window):
@@ -152,9 +154,13 @@ def measure(window, name, seconds):
     demo = read_source(name)
     delay, opening = click(window, name)
     bench = rewound_flat_out(window)
-    frames = window.workspace.frames
+    frames, board, moments = window.workspace.frames, window.workspace.board, []
+    cards = [board.cards[title] for title in board.arranged]
+    window.workspace.sidebar.finish()
+    window.workspace.drawn.connect(lambda: moments.append([card.drawn_at for card in cards]))
     spent, stall = wait(seconds=seconds, act=bench.run)
     frames = (window.workspace.frames - frames) / spent
+    slowest = min(len(set(times)) for times in zip(*moments, strict=True)) / spent
     pause, _ = wait(lambda: window.engine.pacer.end is None, act=bench.pause)
     speed = sum(run.done for run in bench.page.runs) / (spent + pause)
 
@@ -173,7 +179,7 @@ def measure(window, name, seconds):
 
     clear(window)
     share = speed / solo_speed(demo, seconds)
-    row = delay, 1000 * opening, frames, presenting, share, 1000 * stall, 1000 * pause, jump, *held
+    row = delay, 1000 * opening, frames, slowest, presenting, share, 1000 * stall, 1000 * pause, jump, *held
     print_row(Path(name).stem + "*" * (last < demo.steps), row)
     return row
 
@@ -224,7 +230,7 @@ def once(window, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ids", nargs="*")
-    parser.add_argument("--seconds", type=float, default=0.6, help="how long each demo runs flat out, and alone")
+    parser.add_argument("--seconds", type=float, default=1.0, help="how long each demo runs flat out, and alone")
     parser.add_argument("--minutes", type=int)
     parser.add_argument("--story", action="store_true")
     parser.add_argument("--once", action="store_true")

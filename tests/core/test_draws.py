@@ -1,6 +1,7 @@
 """Normal numbers, the best of some values, and a pick among weights."""
 
 import numpy as np
+import pytest
 from scipy import stats
 
 from workbench.core.numerics import chance
@@ -43,3 +44,17 @@ def test_the_best_is_found_and_ties_break_evenly():
 def test_pick_never_lands_on_a_weight_of_zero():
     weights = np.array([0, 0.25, 0, 0.75, 0])
     assert [chance.pick(weights, dart) for dart in (0, 0.2, 0.25, 0.999)] == [1, 1, 3, 3]
+
+
+def draw_both_ways(one, other, numbers):
+    for i in range(len(one)):
+        numbers[0, i], numbers[1, i] = chance.uniform(one, i), chance.uniform_in_loops(other, i)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@np.errstate(over="ignore")
+def test_the_draw_for_loops_is_the_same_to_the_last_bit(compiled):
+    args = *(chance.seed_streams(0, "a", 1, range(1000)) for _ in range(2)), np.zeros((2, 1000))
+    (machine_code(draw_both_ways, *args) if compiled else draw_both_ways)(*args)
+    assert np.array_equal(*args[2])
+    assert (args[2][0] * 2**53 % 2).any()

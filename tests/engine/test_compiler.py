@@ -10,7 +10,8 @@ import pytest
 
 from tests.support import experiment, played
 from workbench.core.compiling import compiled
-from workbench.engine.compiling.compiler import machine_code
+from workbench.core.numerics.vectors import either
+from workbench.engine.compiling.compiler import key_of, machine_code
 from workbench.engine.compiling.packing import layout, pack
 from workbench.engine.run import Run
 
@@ -132,3 +133,45 @@ print(compiler.is_ready(*piece))
     assert answer("student", ship + program + load, tmp_path / "own") == ["True", "False"]
     assert answer("another", ship + program, tmp_path / "own", processor="another") == ["False"]
     assert not (tmp_path / "own").exists()
+
+
+def move_about(table, flags, row):
+    table[row, -1] = table[-1, np.uint8(0)] / 2
+    flags[row] = table[row, 2] > 0
+    return either(flags[row], table[0, 1], 0.5)
+
+
+def test_numbers_are_read_and_written_as_numpy_does():
+    def played_by(function):
+        table, flags = np.arange(9, dtype=np.int16).reshape(3, 3) + 1, np.zeros(3, bool)
+        return function(table, flags, -2), table.tolist(), flags.tolist()
+
+    code = machine_code(move_about, np.zeros((1, 1), np.int16), np.zeros(1, bool), 0)
+    assert played_by(code) == played_by(move_about) == (2, [[1, 2, 3], [4, 5, 3], [7, 8, 9]], [False, True, False])
+
+
+def test_a_heavy_learner_has_the_same_machine_code_in_every_world():
+    cart, car = (Run(experiment(world, "dqn")).pieces()[:2] for world in ("cartpole", "mountain-car"))
+    assert [key_of(*one) == key_of(*other) for one, other in zip(cart, car, strict=True)] == [False, True]
+
+
+def test_processes_share_the_compiling_and_a_light_rule_then_loads_without_scipy(tmp_path):
+    program = """
+import sys, time
+from workbench.engine.compiling.precompile import start_compiling
+from workbench.engine.run import Run
+from workbench.files import gallery
+run = Run(demo := gallery.demo("bandit-testbed").variant())
+print(any(run.pieces_ready()))
+compilers = start_compiling([demo, demo])
+while compilers.at_work():
+    time.sleep(0.05)
+compilers.end()
+print(all(run.pieces_ready()))
+run.advance_to(3)
+print(run.step, "scipy.linalg" in sys.modules, "numba.np.linalg" in sys.modules)
+"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"WORKBENCH_CACHE": str(tmp_path)}
+    )
+    assert printed.split() == [b"False", b"True", b"3", b"False", b"False"]

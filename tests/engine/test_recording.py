@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from tests.support import experiment, played
+from workbench.core.echoes import Echo
 from workbench.engine.compiling.compiler import machine_code
 from workbench.engine.results import outline
 from workbench.engine.results.outline import Outline
@@ -113,3 +115,46 @@ def test_a_wide_recording_is_the_same_in_pieces_slabs_and_threads(workers):
     means = [np.nanmean(values[first : first + window], axis=0) for first in range(0, len(values), window)]
     assert np.allclose(recording.values(), means, atol=1e-3, equal_nan=True)
     assert np.allclose(recording.band(1).mean, np.nanmean(values, axis=2, dtype=float), atol=1e-3)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.3])
+@pytest.mark.parametrize("window", [1, 4, 64])
+def test_bands_by_machine_code_are_those_by_numpy(window, gaps):
+    recording = recorded(noise(203, replicates=7, gaps=gaps))
+    plain = recording.band(window, 1)
+    recording.compiled = True
+    quick = recording.band(window, 1)
+    for name in "steps", "mean", "low", "high":
+        np.testing.assert_allclose(getattr(quick, name), getattr(plain, name), rtol=1e-6)
+
+
+@pytest.mark.parametrize("rows", [10_000, ROWS])
+def test_echoes_read_as_if_they_had_been_recorded(rows):
+    one, other = noise(300, gaps=0.1).transpose(1, 0, 2)
+    whole = recorded(np.stack([one, 1 - other, other, one], axis=1), rows=rows, aim=300)
+    echoes = {"1": Echo(of="2", opposite=True), "3": Echo(of="0")}
+    short = Recording(whole.names, 3, rows * 2 * 3 * 4, echoes)
+    short.aim(300)
+    while len(block := np.stack([one, other], axis=1)[short.steps :][: len(short.space())]):
+        short.space()[: len(block)] = block
+        short.keep(len(block), machine_code)
+    assert sum(array.nbytes for array in short.arrays().values()) * 2 == sum(
+        array.nbytes for array in whole.arrays().values()
+    )
+    for read in (
+        Recording.values,
+        lambda recording: recording.series("1", 2, 9),
+        lambda recording: recording.counts("1"),
+        lambda recording: recording.mean_between(17, 240),
+        lambda recording: recording.band(recording.finest()).high,
+        lambda recording: recording.band(32).low,
+        lambda recording: list(recording.summary()["1"].values()),
+    ):
+        np.testing.assert_allclose(read(short), read(whole), rtol=1e-5)
+
+
+def test_what_a_game_declares_as_echoes_is_what_it_writes():
+    run = played(experiment("matrix-game", {"type": "roth-erev", "seats": 2}, replicates=9), 5)
+    assert set(run.recording.echoes) == {"reward.0", "share.0.1", "share.1.1"}
+    written = np.concatenate([batch.store.sheet.cells for batch in run._batches], axis=1)
+    assert np.array_equal(run.recording.values()[-1], written)

@@ -5,7 +5,7 @@ from collections import deque
 
 import pytest
 
-from workbench.engine.workers import share_out
+from workbench.engine.workers import bundles, share_out
 
 
 def two_threads_meet():
@@ -34,3 +34,13 @@ def test_a_failure_on_another_thread_is_raised():
 
     with pytest.raises(KeyError):
         share_out(job, deque("ab"), 2, math.inf)
+
+
+@pytest.mark.parametrize(
+    ("workers", "seconds", "sizes"),
+    [(2, 0, [1] * 10), (1, 0.01, [10]), (2, 0.01, [2, 3, 2, 3]), (1, 0.03, [5, 5]), (2, 5, [1] * 10)],
+)
+def test_batches_are_bundled_only_as_far_as_a_run_can_still_pause(workers, seconds, sizes):
+    found = bundles(range(10), workers, seconds)
+    assert list(map(len, found)) == sizes
+    assert [batch for bundle in found for batch in bundle] == list(range(10))

@@ -76,6 +76,17 @@ def test_without_them_it_reports_exports_and_saves_as_before_but_cannot_go_on(sa
     assert ends[0] == ends[1]
 
 
+def test_an_echo_of_a_series_that_is_not_there_is_refused(saved, install):
+    contents = members(saved)
+    manifest = json.loads(contents["project.json"])
+    manifest["pages"][0]["runs"][0]["echoes"] = {"reward": {"of": "reward"}}
+    with zipfile.ZipFile(saved, "w") as archive:
+        for name, content in (contents | {"project.json": json.dumps(manifest)}).items():
+            archive.writestr(name, content)
+    with pytest.raises(InputError, match="repeats another"):
+        read_project(saved)
+
+
 def test_a_plugin_whose_state_has_changed_shows_the_old_run_and_can_start_afresh(saved, install):
     install(satisficer=PLAIN_SATISFICER.replace('"content"', '"mood"'), doors=DOORS)
     page = read_project(saved).page

@@ -42,13 +42,18 @@ def random_bits(streams: Array, i: int) -> np.uint64:
 @compiled
 def uniform(streams: Array, i: int) -> float:
     """A number from 0 up to, but never, 1."""
-    return _fraction(random_bits(streams, i))
+    return float(np.int64(random_bits(streams, i) >> np.uint64(11))) * 2.0**-53
 
 
 @compiled
-def _fraction(bits: np.uint64) -> float:
-    """The top 52 bits become the digits of a float from 1 to 2. Unlike a conversion, that vectorises everywhere."""
-    return float(np.uint64(bits >> np.uint64(12) | ONE).view(np.float64)) - 1
+def uniform_in_loops(streams: Array, i: int) -> float:
+    """The very same number, for loops over streams. Few processors can convert a vector of 64-bit integers.
+
+    So 52 bits become the digits of a float from 1 to 2, and the 53rd is added.
+    """
+    bits = random_bits(streams, i)
+    most = float(np.uint64(bits >> np.uint64(12) | ONE).view(np.float64)) - 1
+    return most + either(bits & np.uint64(2048), 2.0**-53, 0.0)
 
 
 @compiled
@@ -91,7 +96,7 @@ def normals(streams: Array, numbers: Array, bits: Array) -> None:
 def _normal_from(bits: np.uint64, streams: Array, i: int) -> float:
     while True:
         layer = np.int64(bits & np.uint64(255))
-        x = float((2 * _fraction(bits) - 1) * EDGES[layer])
+        x = float((float(np.int64(bits >> np.uint64(11))) * 2.0**-52 - 1) * EDGES[layer])
         if abs(x) < EDGES[layer + 1]:
             return x
         while layer == 0:
@@ -171,7 +176,7 @@ def choose(weights: Array, streams: Array, moving: Array, chosen: Array, scratch
     options, places = weights.shape
     dart, reached, passed = scratch[0], scratch[1], scratch[2]
     for i in range(places):
-        dart[i] = uniform(streams, i)
+        dart[i] = uniform_in_loops(streams, i)
     if options == 2:
         for i in range(places):
             second = weights[0, i] < dart[i] * (weights[0, i] + weights[1, i])

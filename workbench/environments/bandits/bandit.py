@@ -10,7 +10,7 @@ from workbench.core.contracts.estimates import Estimates
 from workbench.core.contracts.people import Chair
 from workbench.core.errors import InputError
 from workbench.core.models import World
-from workbench.core.numerics.chance import highest, normal, normals, uniform
+from workbench.core.numerics.chance import highest, normal, normals, uniform, uniform_in_loops
 from workbench.core.numerics.vectors import copy
 from workbench.core.offers import Bounds, Need, Offer
 from workbench.core.parameters import Choice, Flag, Integer, Number, Numbers
@@ -71,7 +71,7 @@ class Arms(NamedTuple):
                 reward[i] = mean[i] + self.noise * held(reward[i])
         else:
             for i in range(len(mean)):
-                reward[i] = uniform(self.streams, i) < mean[i]
+                reward[i] = uniform_in_loops(self.streams, i) < mean[i]
         for i in range(len(mean)):
             self.regret[i] += self.top[i] - mean[i]
             self.series[0, i] = mean[i] == self.top[i]

@@ -116,10 +116,8 @@ class ExplainPanel(QFrame):
 
     def _editors(self) -> dict[str, Editor]:
         """A slide has pinned editors in place of the sidebar's."""
-        editors, owner = (
-            getattr(self._workspace, "editors", self._workspace.sidebar.editors),
-            f"learners.{self.watch[0]}.",
-        )
+        editors = getattr(self._workspace, "editors", None)
+        editors, owner = self._workspace.sidebar.editors if editors is None else editors, f"learners.{self.watch[0]}."
         return {path.removeprefix(owner): editor for path, editor in editors.items() if path.startswith(owner)}
 
     def _trace(self, watch: Watch | None) -> None:

@@ -107,7 +107,7 @@ class Sidebar(QScrollArea):
             self.form.show_models(models)
 
     def _bring(self, form: ModelForm, models: dict[str, Model], roles: list[str]) -> Iterator[None]:
-        """It fills beside the viewport, where each control is styled as it comes, and then takes the old one's place."""
+        """It fills out of sight, where each control is styled as it comes, and then takes the old one's place."""
         form.move(WIDTH, 0)
         form.show()
         yield from form.fill(models, roles)

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, Kernel, compiled
 from workbench.core.contracts.genomes import Population
-from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.chance import uniform_in_loops
 from workbench.core.numerics.vectors import either
 from workbench.core.seats import Seating
 from workbench.core.store import Store
@@ -16,7 +16,7 @@ from workbench.learners.evolution.coding import CHANCES
 @compiled
 def toss(chance: int, streams: Array, i: int) -> np.uint8:
     """The first of two actions with a chance in 255ths, and otherwise the second."""
-    return np.uint8(uniform(streams, i) * (CHANCES - 1) >= chance)
+    return np.uint8(uniform_in_loops(streams, i) * (CHANCES - 1) >= chance)
 
 
 @compiled

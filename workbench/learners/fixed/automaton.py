@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.compiling import Array, compiled
 from workbench.core.models import Player
-from workbench.core.numerics.chance import uniform
+from workbench.core.numerics.chance import uniform_in_loops
 from workbench.core.numerics.vectors import either, fill
 from workbench.core.offers import TWO_BY_TWO
 from workbench.core.seats import GOING_ON, Seating
@@ -43,7 +43,7 @@ class Machine(NamedTuple):
 
     def act(self) -> None:
         for i in range(len(self.mood)):
-            defects = uniform(self.streams, i) >= self.cooperates[self.mood[i]]
+            defects = uniform_in_loops(self.streams, i) >= self.cooperates[self.mood[i]]
             self.action[i] = either(self.moving[i], np.uint32(defects), self.action[i])
 
     def learn(self) -> None:
