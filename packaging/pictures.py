@@ -40,6 +40,7 @@ def play(window: MainWindow, name: str) -> None:
     while window.document.bench.running:
         settle(50)
     window.document.bench.relabel(pace=pace)
+    window.workspace.finish()
     settle()
 
 

@@ -156,7 +156,7 @@ def measure(window, name, seconds):
     bench = rewound_flat_out(window)
     frames, board, moments = window.workspace.frames, window.workspace.board, []
     cards = [board.cards[title] for title in board.arranged]
-    window.workspace.sidebar.finish()
+    window.workspace.finish()
     window.workspace.drawn.connect(lambda: moments.append([card.drawn_at for card in cards]))
     spent, stall = wait(seconds=seconds, act=bench.run)
     frames = (window.workspace.frames - frames) / spent

@@ -129,5 +129,6 @@ def test_any_number_of_workers_gives_the_same_ten_runs():
 def test_batches_are_shared_evenly():
     assert batch_size(20, 3000, 2) == 10
     assert batch_size(200, 200, 2) == 112
-    assert batch_size(5, 2**21, 2) == batch_size(1000, 2**21, 2) == batch_size(20, 80_000, 2) == 1
+    assert batch_size(5, 2**21, 2) == batch_size(1000, 2**21, 2) == batch_size(8, 80_000, 2) == 1
+    assert batch_size(20, 80_000, 2) == 3
     assert batch_size(1000, 80_000, 2) == 6

@@ -63,7 +63,7 @@ def test_gjerstad_and_dickhauts_example():
 
 def test_beliefs_by_hand():
     play = started(auction((GD, 8))).play
-    world, beliefs = play.world, play.players.beliefs
+    world, beliefs = play.world, play.players.groups[0].beliefs
     ask(world, 0, 400)
     ask(world, 1, 250)
     bid(world, 1, 100)
@@ -87,8 +87,8 @@ def test_memory_reaches_back_so_many_trades():
     for trader, price in enumerate([500, 200]):
         ask(play.world, trader, price)
         bid(play.world, trader, price)
-    play.players.beliefs.form(SELL, 0)
-    assert play.players.beliefs.chance[SELL, [200, 600]].tolist() == [1, 0.5]
+    play.players.groups[0].beliefs.form(SELL, 0)
+    assert play.players.groups[0].beliefs.chance[SELL, [200, 600]].tolist() == [1, 0.5]
 
 
 @pytest.mark.parametrize("others", [0, 2])

@@ -93,7 +93,7 @@ def test_a_stock_that_is_worth_nothing_is_refused():
 
 
 def test_the_most_accurate_matching_rule_acts_and_all_that_match_are_scored():
-    traders = started(market(rules=2, interval=100_000)).play.players
+    traders = started(market(rules=2, interval=100_000)).play.players.groups[0]
     ticker, rules = traders.investing.ticker, traders.rules
     rules.write(0, 0, 0, 0, 1.0, 0.0, 6.0)
     rules.write(0, 1, 0b11, 0b01, 0.9, 11.0, 5.0)
@@ -111,7 +111,7 @@ def test_the_most_accurate_matching_rule_acts_and_all_that_match_are_scored():
 
 def pool(**settings):
     """Ten tested rules with no conditions, the later the worse, behind the catch-all."""
-    traders = started(market(rules=10, **settings)).play.players
+    traders = started(market(rules=10, **settings)).play.players.groups[0]
     for k in range(1, 11):
         traders.rules.write(0, k, 0, 0, 0.9 + k / 100, k, k)
     traders.rules.tested[:] = 1

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QLocale, QSettings
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.gui.parts import widgets
 from workbench.gui.window import MainWindow
@@ -55,6 +55,8 @@ def settle(qtbot, window):
             return bool(fresh and not snapshot.running and snapshot.runs[snapshot.active].state)
 
         qtbot.waitUntil(at_rest, timeout=PATIENCE)
+        window.workspace.finish()
+        QApplication.processEvents()
         return window.workspace.bench
 
     return wait

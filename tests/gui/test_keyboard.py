@@ -201,7 +201,7 @@ def test_tab_goes_from_left_to_right_and_picking_keeps_the_focus(window, show, k
     keyboard.tab_to("Learner 1")
     keyboard.press("Down")
     assert bench.settings.learners[0].type != "roth-erev"
-    assert window.focusWidget() is window.workspace.sidebar.pickers["learners.0"]
+    assert window.workspace.sidebar.pickers["learners.0"] is window.focusWidget()
     names = [name_of(keyboard.tab_to("Take a seat"))]
     for _ in range(5):
         keyboard.press("Tab")

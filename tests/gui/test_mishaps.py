@@ -26,14 +26,14 @@ def fail(*anything):
 
 def in_the_engine(window, monkeypatch):
     """Once, after a batch has played and before that is recorded."""
-    play = Run._play_batch
+    play = Run._play_batches
 
     def play_and_fail(*given):
         play(*given)
-        monkeypatch.setattr(Run, "_play_batch", play)
+        monkeypatch.setattr(Run, "_play_batches", play)
         fail()
 
-    monkeypatch.setattr(Run, "_play_batch", play_and_fail)
+    monkeypatch.setattr(Run, "_play_batches", play_and_fail)
 
 
 def in_a_slot(window, monkeypatch):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QToolButton
 
 from tests.gui.conftest import PATIENCE
 from workbench.files import gallery
@@ -58,3 +59,12 @@ def test_flat_out_costly_views_take_turns_and_at_rest_all_are_drawn(window, show
     assert drawn(still) == everyone
     window.document.bench.relabel(pace=10.0)
     assert drawn(replace(still, running=True)) == everyone
+
+
+def test_a_second_click_on_a_control_that_is_being_replaced_does_nothing(window, show):
+    bench = show(gallery.demo("mixed-market"))
+    count, buttons = len(bench.settings.learners), window.workspace.sidebar.findChildren(QToolButton)
+    remove = [each for each in buttons if each.accessibleName() == "Remove this learner"][-1]
+    remove.click()
+    remove.click()
+    assert len(bench.settings.learners) == len(window.workspace.sidebar.form.seats) == count - 1

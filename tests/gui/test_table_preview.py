@@ -86,6 +86,7 @@ def test_names_are_no_markup(window, preview):
     pick(dialog.settings["target"], "<b>age</b>")
     assert "&lt;b&gt;age" in dialog.grid.item(0, 0).toolTip()
     dialog.use.click()
+    window.workspace.finish()
     shown = [each for each in window.findChildren(QLabel) if "<b>" in each.text()]
     assert shown
     assert {each.textFormat() for each in shown} == {Qt.TextFormat.PlainText}

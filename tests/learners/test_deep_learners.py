@@ -158,9 +158,9 @@ def test_the_goal_on_the_last_step_has_the_reward_alone_as_its_target():
     batch = Batch(experiment({"type": "mountain-car", "time_limit": 1}, dqn))
     loop = batch.loop.kernel
     loop.start()
-    loop.play.world.state[0], loop.play.players.frozen[:] = (0.49, 0.05), 1
+    loop.play.world.state[0], loop.play.players.groups[0].frozen[:] = (0.49, 0.05), 1
     loop.work(0)
-    assert loop.play.players.targets[0] == -1
+    assert loop.play.players.groups[0].targets[0] == -1
 
 
 def test_without_replay_each_move_is_used_once():

@@ -89,7 +89,7 @@ def cobweb_pools(outputs, **values):
     learner = ga(seats=len(outputs), arrangement="social", genes="real", crossover="none") | values
     play = started(experiment({"type": "cobweb", "firms": len(outputs)}, learner)).play
     play.world.recent[0, 0, 1] = 1.44
-    pools = play.players.pools
+    pools = play.players.groups[0].pools
     pools.genes[0, :, 0] = np.array(outputs) / 4
     return pools
 

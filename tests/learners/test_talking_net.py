@@ -60,7 +60,7 @@ def test_the_listener_alone_steps_down_the_gradient_by_central_differences(meeti
     loop = game()
     for turn in [0, 1] * meetings + [0]:
         loop.work(turn)
-    nets, before = loop.play.players, loop.play.players.weights.astype(float)
+    nets, before = loop.play.players.groups[0], loop.play.players.groups[0].weights.astype(float)
     loop.play.turn()
     (listener,) = np.flatnonzero(loop.play.world.parts == SHOWN)
     scene, heard = moon_phases()[loop.play.world.scene[0]], nets.seats.observation[listener, PIXELS:]

@@ -199,7 +199,7 @@ class Run(Course):
 
     def _play_recorded(self, work: int) -> Generator[None, None, bool]:
         """Do some parts in every batch, and give whether any has diverged."""
-        rows, watched, wild = self.recording.space(), self.watched.space(), []
+        rows, watched, wild = self.recording.space(), self.watched.space(), list[bool]()
         seconds = work * self._part_seconds
         workers = 1 if 0 < seconds < SHARED_SECONDS or not self.compiled else min(self.workers, len(self._batches))
         waiting = bundles(self._batches, workers, 0 if self.has_plugins or not self.compiled else seconds)

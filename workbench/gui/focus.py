@@ -24,7 +24,7 @@ def _parts(workspace: "Workspace") -> list[list[QWidget]]:
     """The stops of the sidebar, the buttons above the views, each view, each panel and the transport."""
     items = (layout.itemAt(k) for layout in (workspace.beside, workspace.below) for k in range(layout.count()))
     panels = [panel for item in items if item and (panel := item.widget()) and panel is not workspace.board]
-    workspace.sidebar.finish()
+    workspace.finish()
     cards = [workspace.board.cards[title] for title in workspace.board.arranged]
     stops = list(_tab_stops(workspace.window()))
     side, tools, *rest = (

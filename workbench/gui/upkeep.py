@@ -33,6 +33,7 @@ class Upkeep(QTimer):
             catalogue.learners,
             catalogue.environments,
         ]
+        engine.chores.append(_one_thread_for_products)
         self.timeout.connect(self._tick)
         self.start()
         gc.disable()
@@ -49,6 +50,13 @@ class Upkeep(QTimer):
             _give_back()
         elif gc.get_count()[0] > YOUNG:
             gc.collect(1)
+
+
+def _one_thread_for_products() -> None:
+    """Those of the views are small, and NumPy's second thread would take the engine's core."""
+    import threadpoolctl
+
+    threadpoolctl.threadpool_limits(1, user_api="blas")
 
 
 def _give_back() -> None:

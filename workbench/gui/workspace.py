@@ -69,6 +69,11 @@ class Workspace(QWidget):
         self._show_heading()
         self._show_transport()
 
+    def finish(self) -> None:
+        """Make now the views and controls that are still to come."""
+        self.board.finish()
+        self.sidebar.finish()
+
     def retire(self) -> None:
         """Stop following the bench, and go."""
         self._timer.stop()

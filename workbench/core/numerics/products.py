@@ -1,5 +1,6 @@
 """Matrix products in float32. BLAS repacks its operands first, which for a small net takes longer than the product."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled, not_inlined, speeds_up
 
 LANES = 16
-SMALL_SIDE, FEW_ROWS = 160, 16
-"""BLAS is the quicker once both sides of the second matrix pass the one, and the rows of the first the other."""
+SMALL_MATRIX, FEW_ROWS = 160**2, 16
 
 
 def product(a: Array, b: Array, result: Array) -> None:
@@ -22,13 +22,23 @@ def large_product(a: Array, b: Array, result: Array) -> None:
 
 
 @compiled
-def is_large(rows: int, b: Array) -> bool:
-    return rows > FEW_ROWS and b.shape[1] > 2 * LANES and b.size > SMALL_SIDE**2
+def is_large(rows: int, inner: int, columns: int) -> bool:
+    """Whether BLAS is the quicker for a product of rows × inner by inner × columns."""
+    return rows > FEW_ROWS and columns > 2 * LANES and inner * columns > SMALL_MATRIX
+
+
+@cache
+def load_blas() -> None:
+    """Before any large product. Even those are too small to share out, and a thread would take a worker's core."""
+    import scipy.linalg.cython_blas  # noqa: F401
+    import threadpoolctl
+
+    threadpoolctl.threadpool_limits(1, user_api="blas")
 
 
 @speeds_up(product)
 def _product(a: Array, b: Array, result: Array) -> None:
-    if is_large(len(a), b):
+    if is_large(len(a), len(b), b.shape[1]):
         large_product(a, b, result)
     else:
         _by_tiles(a[::1, ::1], b, result)  # Seen like this, a table and a transpose share their machine code.

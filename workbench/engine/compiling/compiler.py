@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.compiling import BRIEF, Kernel
-from workbench.core.numerics import products
 from workbench.core.outside.blame import is_foreign, place
 from workbench.engine.compiling import code_cache
 from workbench.engine.compiling.linking import linked_in, perform
@@ -93,16 +92,6 @@ def load_numba() -> None:
     cpu_target.target_context.codegen()
 
 
-@cache
-def load_blas() -> None:
-    """The same for the products of large nets."""
-    import scipy.linalg.cython_blas  # noqa: F401
-    import threadpoolctl
-
-    # They are too small to share out, and a second thread would take the window's core.
-    threadpoolctl.threadpool_limits(1, user_api="blas")
-
-
 def _try(function: Callable[..., Any], args: tuple[Any, ...], key: str, plugged: list[type]) -> Any:
     """Machine code that has plug-ins' kernels in it, or else why there is none, which is cached too."""
     if refusal := code_cache.refusal(key):
@@ -136,8 +125,6 @@ def _reason(function: Callable[..., Any], error: Exception) -> str:
 
 
 def _compile(function: Callable[..., Any], args: tuple[Any, ...], key: str | None) -> Any:
-    if products.__name__ in _sources(function, _block(args)):
-        load_blas()
     if key and (result := code_cache.load(key)):
         return result
     import numba

@@ -17,7 +17,7 @@ from workbench.engine.results.outcome import Outcome, replicates_held
 from workbench.engine.results.outline import POINTS
 from workbench.engine.results.recording import Band
 from workbench.files.projects.saved_arrays import fill_array, write_array
-from workbench.files.projects.saved_likeness import Likeness, likeness, needs_plugins, obstacle, stood_in_for
+from workbench.files.projects.saved_likeness import Likeness, Listed, likeness, needs_plugins, obstacle, stood_in_for
 
 LARGEST = 1e42
 """Series are float32, so no mean or interval of theirs reaches this."""
@@ -69,8 +69,9 @@ def read_kept(archive: zipfile.ZipFile, folder: str, saved: list[SavedKept]) -> 
 
 def _read(archive: zipfile.ZipFile, folder: str, saved: SavedKept) -> Kept:
     experiment, names = saved.experiment, saved.series.names
-    if saved.likeness and (why := obstacle(experiment, saved.likeness, names, saved.watched.names)):
-        experiment = stood_in_for(experiment, saved.likeness, names, saved.watched.names, why)
+    listed = Listed(names, {}, saved.watched.names)
+    if saved.likeness and (why := obstacle(experiment, saved.likeness, listed)):
+        experiment = stood_in_for(experiment, saved.likeness, listed, why)
     with located(f"is damaged: kept run {quoted(saved.name)}"):
         store = survey(experiment).store
         if experiment.variants or (names, saved.watched.names) != (store.sheet.names, store.single.names):

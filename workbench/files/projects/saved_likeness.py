@@ -134,7 +134,8 @@ def obstacle(experiment: Experiment, saved: Likeness | None, listed: Listed) -> 
         return f"This experiment needs {lack} missing, so its saved results can be shown but not continued."
     try:
         batch = survey(experiment)
-        if (Listed.of(batch), batch.loop.parts, _state(batch)) == (listed, saved.parts, saved.state):
+        now = batch.store.sheet.names, batch.store.single.names, batch.loop.parts, _state(batch)
+        if now == (listed.series, listed.watched, saved.parts, saved.state):
             return ""
         cause = "its state or its series differ"
     except InputError as error:

@@ -82,7 +82,11 @@ class Sidebar(QScrollArea):
         self.propose(lambda: {f"{owner}.{name}": value for name, value in make().items()}, what)
 
     def reseat(self, change: Callable[..., Changes], what: str, *details: Any) -> None:
-        self.propose(lambda: change(self.bench.settings, *details), what)
+        """A control that is about to be replaced may stand for a learner that has gone, and is not heeded."""
+        if self._coming:
+            self.finish()
+        else:
+            self.propose(lambda: change(self.bench.settings, *details), what)
 
     def refresh(self) -> None:
         """Show the values in force. The controls are made again only for other models, so that focus stays."""

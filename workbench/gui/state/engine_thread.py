@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QThread, Signal
 
 from workbench.core.errors import InputError
-from workbench.engine.compiling.compiler import load_blas, load_numba
+from workbench.engine.compiling.compiler import load_numba
 from workbench.engine.compiling.precompile import Compilers, start_compiling
 from workbench.engine.results.kept import Kept
 from workbench.engine.run import Run
@@ -57,7 +57,7 @@ class EngineThread(QThread):
         self.setStackSize(2**24)  # numba recurses deeply, and some systems give a thread little.
         self.pacer = Pacer()
         self.sent = 0
-        self.chores: list[Callable[[], object]] = [load_blas, load_numba]
+        self.chores: list[Callable[[], object]] = [load_numba]
         """Slow loading that is done, from the last to the first, while no experiment is on show."""
         self._page: Page | None = None
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()

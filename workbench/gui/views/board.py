@@ -57,10 +57,13 @@ class Board(QWidget):
         self._stages = Stages(self, rank=0)
         self.start_over()
 
+    def finish(self) -> None:
+        """Make now any cards that are still to come."""
+        self._stages.finish()
+
     @property
     def cards(self) -> dict[str, Card[Any]]:
-        """Any that are still to come are made now."""
-        self._stages.finish()
+        self.finish()
         return self._cards
 
     def _on_show(self) -> list[Card[Any]]:

@@ -215,11 +215,11 @@ def _label(painter: QPainter, to_pixels: QTransform, label: Label) -> None:
         size *= min(1, abs(label.room * to_pixels.m11()) / (_width(label.text, round(size)) or 1))
         if size < SMALLEST_TEXT:
             return
-    pixels, (x, y) = int(size) if label.room else round(size), to_pixels.map(*map(float, label.at))
+    pixels, centre = int(size) if label.room else round(size), to_pixels.map(QPointF(*label.at))
     text, width, height = _laid_out(label.text, pixels)
     painter.setFont(_font(pixels))
     painter.setPen(_colour(theme.current().code(label.colour), 1))
-    painter.drawStaticText(QPointF(x - width / 2, y - height / 2), text)
+    painter.drawStaticText(centre - QPointF(width / 2, height / 2), text)
 
 
 def _width(text: str, pixels: int) -> float:

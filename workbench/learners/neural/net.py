@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from workbench.core.compiling import Array, compiled, disjoint, fused, not_inlined
 from workbench.core.errors import InputError
 from workbench.core.numerics.chance import uniform
-from workbench.core.numerics.products import product
+from workbench.core.numerics.products import is_large, load_blas, product
 from workbench.core.numerics.vectors import F, apply, as_table, exp
 from workbench.core.store import Store
 from workbench.learners.neural.tables import add_to_rows, product_with_transpose, unchanged
@@ -116,6 +117,9 @@ def make_net(store: Store, sizes: Sequence[int], activation: str, rows: int) -> 
     starts = np.cumsum([0, *((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:], strict=False))])
     if starts[-1] > MOST_WEIGHTS:
         raise InputError(f"hidden: this net would have {starts[-1]:,} weights; the limit is {MOST_WEIGHTS:,}")
+    shapes = (shape for layer in pairwise(sizes) for shape in permutations((rows, *layer)))
+    if any(is_large(*shape) for shape in shapes):
+        load_blas()
     signals, errors = (store.scratch((len(sizes), rows * max(sizes)), F) for _ in range(2))
     return Net(np.array(sizes, np.int64), starts, ACTIVATIONS.index(activation), signals, errors, np.ones(rows, F))
 

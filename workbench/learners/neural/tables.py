@@ -89,7 +89,7 @@ def _transpose(source: Array, target: Array) -> None:
 @compiled
 def product_with_transpose(a: Array, b: Array, result: Array, spare: Array) -> None:
     """a bᵀ. The flat array `spare`, of the size of b, may be overwritten."""
-    if is_large(len(a), b):
+    if is_large(len(a), b.shape[1], len(b)):
         large_product(a, b.T, result)
     else:
         turned = as_table(spare, b.shape[1], b.shape[0])
