@@ -83,6 +83,7 @@ def test_an_echo_of_a_series_that_is_not_there_is_refused(saved, install):
     with zipfile.ZipFile(saved, "w") as archive:
         for name, content in (contents | {"project.json": json.dumps(manifest)}).items():
             archive.writestr(name, content)
+    install(doors=DOORS)
     with pytest.raises(InputError, match="repeats another"):
         read_project(saved)
 

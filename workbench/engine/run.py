@@ -26,6 +26,8 @@ PATIENCE = 3
 """A chunk that takes this many times as long as meant breaks off between two batches, so that a run can pause."""
 SHARED_SECONDS = 0.001
 """Less work than this is not worth a second thread."""
+MANY = 16
+"""One of so many replicates is quick to replay, so they need fewer checkpoints."""
 
 
 class Run(Course):
@@ -244,7 +246,7 @@ class Run(Course):
 
     def keep_the_past(self) -> None:
         """Keep checkpoints all along the way from now on, so that replays and forks are quick."""
-        self.checkpoints.budget = self.budget // 2
+        self.checkpoints.budget = self.budget // (2 if self.experiment.replicates < MANY else 4)
 
     def rewind(self, done: int) -> None:
         """Put on show the moment after `done` parts, or the present if the run has not got further."""

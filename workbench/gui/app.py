@@ -21,8 +21,8 @@ class Application(QApplication):
         self.setOrganizationName("learning-workbench")
         self.setApplicationName("learning-workbench")
         self.setDesktopFileName("learning-workbench")  # Wayland finds the icon by this.
-        # The engine needs the GIL for moments between chunks, and should not wait 5 ms for each.
-        sys.setswitchinterval(0.0002)
+        # Painting asks for the GIL hundreds of times a frame, and the engine a few. Neither should wait 5 ms for it.
+        sys.setswitchinterval(0.00005)
         self.window: MainWindow | None = None
         self.warming: subprocess.Popen[bytes] | None = None
 

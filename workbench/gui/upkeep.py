@@ -25,6 +25,8 @@ class Upkeep(QTimer):
         needed = (
             "scipy.special",
             "workbench.gui.comparing.single_runs",
+            "workbench.gui.sweep.sheet",
+            "workbench.gui.explain.panel",
             "workbench.gui.seat.place",
             "workbench.gui.workspace",
         )

@@ -21,7 +21,7 @@ from workbench.engine.compiling import code_cache
 from workbench.engine.compiling.linking import linked_in, perform
 from workbench.engine.compiling.packing import Block, layout, pack
 
-COMPILING = "bridge", "indexing", "instructions", "kernel_type", "linking", "packing", "pipeline"
+COMPILING = "arrays", "bridge", "indexing", "instructions", "kernel_type", "linking", "packing", "pipeline"
 """The modules of this folder that shape all machine code."""
 IMPORT = re.compile(rb"^from (workbench\S*) import (\([^)]*|.*)", re.MULTILINE)
 
@@ -88,6 +88,8 @@ def _result(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
 def load_numba() -> None:
     """As much of numba as loading machine code needs. The window does this while the gallery shows."""
     from numba.core.registry import cpu_target
+
+    from workbench.engine.compiling import kernel_type  # noqa: F401
 
     cpu_target.target_context.codegen()
 

@@ -1,6 +1,6 @@
-"""Reading and writing one number of an array, in a quarter of numba's own LLVM code. Importing this loads numba.
+"""Reading and writing one number of an array, in less LLVM code than numba's own. Importing this loads numba.
 
-Kernels do little else, so this takes a third off the time to compile them.
+Kernels do little else, so they compile sooner for it.
 """
 
 from typing import Any
@@ -8,26 +8,7 @@ from typing import Any
 from numba.core import cgutils, lowering, types
 from numba.np import arrayobj
 
-
-def part(context: Any, builder: Any, kind: Any, array: Any, name: str) -> Any:
-    """The `data`, `shape` or `strides` of an array."""
-    return builder.extract_value(array, context.data_model_manager[kind].get_field_position(name))
-
-
-def make_array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
-    """A contiguous array over some memory."""
-    size = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    strides, count = [size], shape[0]
-    for length in reversed(shape[1:]):
-        strides.insert(0, builder.mul(strides[0], length))
-        count = builder.mul(count, length, flags=["nsw"])
-    array, position = context.get_constant_null(kind), context.data_model_manager[kind].get_field_position
-    for name, value in ("data", data), ("itemsize", size), ("nitems", count):
-        array = builder.insert_value(array, value, position(name))
-    for axis in range(kind.ndim):
-        array = builder.insert_value(array, shape[axis], [position("shape"), axis])
-        array = builder.insert_value(array, strides[axis], [position("strides"), axis])
-    return array
+from workbench.engine.compiling.arrays import part
 
 
 class IndexingLower(lowering.Lower):

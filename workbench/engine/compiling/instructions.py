@@ -10,7 +10,7 @@ from numba.np import linalg
 
 from workbench.core.numerics.products import LANES, lanes_at, large_product, multiply_add, put_lanes
 from workbench.core.numerics.vectors import BLOCK, as_table, either, prefetch, transpose_block
-from workbench.engine.compiling.indexing import make_array, part
+from workbench.engine.compiling.arrays import make_array, part
 
 INDEX = ir.IntType(32)
 VECTOR = ir.VectorType(ir.FloatType(), LANES)

@@ -13,7 +13,7 @@ from numba.core.typing import templates
 from numba.extending import NativeValue, lower_builtin, register_model, unbox
 
 from workbench.core.showing.traces import note
-from workbench.engine.compiling.indexing import make_array, part
+from workbench.engine.compiling.arrays import make_array, part
 from workbench.engine.compiling.linking import call_at
 from workbench.engine.compiling.packing import Block, Cell
 

@@ -90,6 +90,7 @@ class ModelForm(QWidget):
     def _add_model(self, owner: str, picker: Picker, model: Model, world: Model) -> Iterator[None]:
         self.pickers[owner] = picker
         self._body.addWidget(picker)
+        picker.show()  # It may be given the focus before the layout gets round to that.
         for name, parameter in model.parameters().items():
             yield
             if editor := self._sidebar.new_editor(owner, parameter):
