@@ -101,6 +101,7 @@ class Run(Course):
                 del logged[path]
         self.log += [Edit(step=step, set=logged)] if logged else []
         self.diverged, self.chunk, self._replay = "", 1, None
+        self._part_seconds = 0.0
         if self.started:
             self._pending = deque(sorted([*self._pending, Edit(step=step, set=values)], key=lambda edit: edit.step))
             self._take_up_edits()

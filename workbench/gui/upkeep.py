@@ -14,6 +14,9 @@ from workbench.gui.state.engine_thread import EngineThread
 TICK_MILLISECONDS, TICKS_A_ROUND = 100, 30
 YOUNG = 2000
 """So many new objects are worth a collection."""
+NEEDED = "scipy.special", "workbench.gui.comparing.single_runs", "workbench.gui.seat.place", "workbench.gui.workspace"
+FEATURES = "sweep.sheet", "comparing.panel", "explain.panel"
+"""These load last, as no demo needs them."""
 
 
 class Upkeep(QTimer):
@@ -22,20 +25,9 @@ class Upkeep(QTimer):
     def __init__(self, engine: EngineThread) -> None:
         super().__init__(engine, interval=TICK_MILLISECONDS)
         self._modules = self._ticks = 0
-        needed = (
-            "scipy.special",
-            "workbench.gui.comparing.single_runs",
-            "workbench.gui.sweep.sheet",
-            "workbench.gui.explain.panel",
-            "workbench.gui.seat.place",
-            "workbench.gui.workspace",
-        )
-        engine.chores += [
-            *(partial(import_module, name) for name in needed),
-            catalogue.learners,
-            catalogue.environments,
-        ]
-        engine.chores.append(_one_thread_for_products)
+        engine.chores[:0] = (partial(import_module, f"workbench.gui.{name}") for name in FEATURES)
+        engine.chores += [partial(import_module, name) for name in NEEDED]
+        engine.chores += [catalogue.learners, catalogue.environments, _one_thread_for_products]
         self.timeout.connect(self._tick)
         self.start()
         gc.disable()

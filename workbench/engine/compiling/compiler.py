@@ -98,8 +98,11 @@ def _try(function: Callable[..., Any], args: tuple[Any, ...], key: str, plugged:
     """Machine code that has plug-ins' kernels in it, or else why there is none, which is cached too."""
     if refusal := code_cache.refusal(key):
         return refusal
+    from numba.core.registry import cpu_target
+
     from workbench.engine.compiling import bridge
 
+    cpu_target.target_context.refresh()  # A plug-in may call on any part of numba.
     bridge.forget()
     # The cache must find each class again by its name.
     lasting = all(

@@ -32,11 +32,13 @@ class Compilers:
 
     def __init__(self, job: str) -> None:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        (path := Path(self._folder.name, "job.json")).write_text(job)
-        self._processes = [
-            children.start(__spec__.name, str(path), stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-            for _ in range(min(cores(), MOST_PROCESSES))
-        ]
+        self._processes = [self._start(job) for _ in range(min(cores(), MOST_PROCESSES))]
+
+    def _start(self, job: str) -> subprocess.Popen[bytes]:
+        with tempfile.TemporaryFile("w+") as file:  # It may hold rows of the user's table, so it has no name.
+            file.write(job)
+            file.seek(0)
+            return children.start(__spec__.name, self._folder.name, stdin=file, stdout=subprocess.DEVNULL)
 
     def at_work(self) -> bool:
         return any(process.poll() is None for process in self._processes)
@@ -98,6 +100,5 @@ def _revived(data: dict[str, Any]) -> Any:
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # The window says what there is to say of plug-ins, and reports their faults.
     gc.disable()
-    job = Path(sys.argv[-1])
-    compile_for(map(Experiment.read, json.loads(job.read_text(), object_hook=_revived)), partial(_claim, job.parent))
+    compile_for(map(Experiment.read, json.load(sys.stdin, object_hook=_revived)), partial(_claim, Path(sys.argv[-1])))
     os._exit(0)  # The window is waiting, and tidying up after numba takes a second.
