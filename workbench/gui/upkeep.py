@@ -14,6 +14,7 @@ from workbench.gui.state.engine_thread import EngineThread
 TICK_MILLISECONDS, TICKS_A_ROUND = 100, 30
 YOUNG = 2000
 """So many new objects are worth a collection."""
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 NEEDED = "scipy.special", "workbench.gui.comparing.single_runs", "workbench.gui.seat.place", "workbench.gui.workspace"
 FEATURES = "sweep.sheet", "comparing.panel", "explain.panel"
 """These load last, as no demo needs them."""
@@ -28,6 +29,8 @@ class Upkeep(QTimer):
         engine.chores[:0] = (partial(import_module, f"workbench.gui.{name}") for name in FEATURES)
         engine.chores += [partial(import_module, name) for name in NEEDED]
         engine.chores += [catalogue.learners, catalogue.environments, _one_thread_for_products]
+        _glibc("mallopt", M_MMAP_THRESHOLD, 2**18)  # A larger array costs only what is written, and only until freed.
+        _glibc("mallopt", M_TRIM_THRESHOLD, 2**23)
         self.timeout.connect(self._tick)
         self.start()
         gc.disable()
@@ -41,7 +44,7 @@ class Upkeep(QTimer):
             gc.freeze()  # What an import makes stays for good, so no later collection need look at it.
         elif self._ticks % TICKS_A_ROUND == 0:
             gc.collect()
-            _give_back()
+            _glibc("malloc_trim", 0)
         elif gc.get_count()[0] > YOUNG:
             gc.collect(1)
 
@@ -53,7 +56,7 @@ def _one_thread_for_products() -> None:
     threadpoolctl.threadpool_limits(1, user_api="blas")
 
 
-def _give_back() -> None:
-    """glibc keeps freed memory for itself until it is asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def _glibc(name: str, *args: int) -> None:
+    """It keeps freed memory for itself, unless it is told otherwise."""
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*args)
