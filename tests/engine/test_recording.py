@@ -158,3 +158,14 @@ def test_what_a_game_declares_as_echoes_is_what_it_writes():
     assert set(run.recording.echoes) == {"reward.0", "share.0.1", "share.1.1"}
     written = np.concatenate([batch.store.sheet.cells for batch in run._batches], axis=1)
     assert np.array_equal(run.recording.values()[-1], written)
+
+
+def test_a_run_that_outgrows_its_plan_keeps_every_step():
+    setup = experiment("matrix-game", {"type": "roth-erev", "seats": 2}, replicates=3)
+    run = played(setup, 4)
+    run.advance_to(6)
+    short = played(setup, 4)
+    short.advance(5)
+    whole = played(setup, 9).recording.values()
+    assert np.array_equal(run.recording.values(), whole[:6])
+    assert np.array_equal(short.recording.values(), whole)

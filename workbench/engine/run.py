@@ -126,8 +126,9 @@ class Run(Course):
         if not self.started:
             self.prepare()
         self.recording.aim(step)
-        for recording in self.recording, self.watched:
-            recording.reserve(step, self.workers)
+        if not self._unfinished:  # Such a chunk is still writing to the memory that there is.
+            for recording in self.recording, self.watched:
+                recording.reserve(step, self.workers)
         while self.step < step and not (self.diverged or self.waiting):
             self.advance_a_little(step * self.parts - self.done)
             progress(self.step)

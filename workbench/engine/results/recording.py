@@ -104,7 +104,7 @@ class Recording:
         self._shape = self._held, replicates
         self._row_bytes = 4 * max(self._held, 1) * replicates
         self._capacity = min(budget // self._row_bytes, MOST_ROWS)
-        self._every: Array | None = np.empty((self._capacity, *self._shape), np.float32)
+        self._every: Array | None = np.empty((0, *self._shape), np.float32)
         # Workers wait for each other whenever the staging rows are full, so many replicates get more of them.
         staged = max(STAGING_BYTES // self._row_bytes, self._capacity // 4 * (replicates > 1), 1)
         self._staging = np.empty((staged, *self._shape), np.float32)
@@ -122,12 +122,26 @@ class Recording:
 
     def space(self) -> Array:
         """Where the next steps should be written: step × series that is no echo × replicate."""
-        return self._staging if self._every is None or self.steps >= self._capacity else self._every[self.steps :]
+        if self._every is None or self.steps >= self._capacity:
+            return self._staging
+        return self._grown(self._capacity if self.steps >= len(self._every) else 0)[self.steps :]
+
+    def _grown(self, steps: int) -> Array:
+        """At first it is just as long as asked, so that one run can have the memory that the last has freed."""
+        old = self._every
+        assert old is not None
+        if len(old) < min(steps, self._capacity):
+            self._every = np.empty(
+                (self._capacity if len(old) else min(steps, self._capacity), *self._shape), old.dtype
+            )
+            self._every[: len(old)] = old
+            return self._every
+        return old
 
     def reserve(self, final: int, workers: int = 1) -> None:
         """Claim the memory for the steps up to `final` in one go."""
         if self._every is not None:
-            rows = self._every[self.steps : final]
+            rows = self._grown(final)[self.steps : final]
             _share([partial(rows[piece].reshape(-1)[::1024].fill, 0) for piece in _pieces(rows)], rows, workers)
 
     def keep(self, steps: int, speed: Speed, workers: int = 1) -> None:
@@ -305,7 +319,9 @@ class Recording:
     def resume(self, steps: int, tail_from: int) -> None:
         """Take the shape that `steps` steps would have led to."""
         self.steps, self.tail_from = steps, tail_from
-        if self.names and steps > self._capacity:
+        if steps <= self._capacity or not self.names:
+            self._grown(steps)
+        else:
             self._open_tables()
             for name, table in self._tables.items():
                 table.resume(max(steps - tail_from, 0) if name == "tail" else steps)
