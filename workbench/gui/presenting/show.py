@@ -196,6 +196,7 @@ class Show(QObject):
             self.console.put_up(slide, self.number, self.exhibit)
         self.stage.put_up(Sheet(slide, scale, self.exhibit), count, self.run)
         if self.exhibit:
+            self.exhibit.board.finish()  # A class should see the slide whole.
             self._window.workspace_shown.emit(self.exhibit)
             if panel := self._window.comparing.panel:
                 panel.hide()
