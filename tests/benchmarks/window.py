@@ -223,7 +223,7 @@ def once(window, folder):
     report("Its estimate", wait(lambda: window.sweeps.dialog.estimate))
     report("A sweep's first two seconds", wait(seconds=2, act=window.sweeps.dialog.accept))
     os.environ["WORKBENCH_CACHE"] = str(folder / "cache")
-    for name in "onemax", "cliff-q-learning", "xor":
+    for name in "onemax", "cliff-q-learning", "xor", "cartpole-dqn", "learner-tournament":
         report(f"A first compile of {name}", click(window, name))
 
 

@@ -38,7 +38,7 @@ def test_a_failure_on_another_thread_is_raised():
 
 @pytest.mark.parametrize(
     ("workers", "seconds", "sizes"),
-    [(2, 0, [1] * 10), (1, 0.01, [10]), (2, 0.01, [2, 3, 2, 3]), (1, 0.03, [5, 5]), (2, 5, [1] * 10)],
+    [(2, 0, [1] * 10), (1, 0.01, [10]), (2, 0.01, [3, 3, 2, 2]), (1, 0.03, [5, 5]), (2, 5, [1] * 10)],
 )
 def test_batches_are_bundled_only_as_far_as_a_run_can_still_pause(workers, seconds, sizes):
     found = bundles(range(10), workers, seconds)

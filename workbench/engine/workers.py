@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
 from workbench.core.errors import located
@@ -51,7 +52,8 @@ def bundles(batches: Sequence[T], workers: int, seconds: float) -> deque[Sequenc
     """Batches in groups, for a worker to play without a break. The workers take `seconds` for all; 0 is unknown."""
     count = max(math.ceil(workers * seconds / BUNDLE_SECONDS), 2 * workers if workers > 1 else 1)
     count = min(math.ceil(count / workers) * workers, len(batches)) if seconds else len(batches)
-    return deque(batches[k * len(batches) // count : (k + 1) * len(batches) // count] for k in range(count))
+    size, longer = divmod(len(batches), count)  # The longer ones come first, so that the workers end together.
+    return deque(batches[first:stop] for first, stop in pairwise(k * size + min(k, longer) for k in range(count + 1)))
 
 
 def share_out(job: Callable[[T], None], waiting: deque[T], workers: int, deadline: float) -> None:
