@@ -14,7 +14,8 @@ def main() -> None:
         runpy.run_module(arguments[1], run_name="__main__")
         return
     if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix and not arguments[0].startswith("-")):
-        from workbench.gui.app import open_window
+        with for_good():
+            from workbench.gui.app import open_window
 
         sys.exit(open_window(Path(arguments[0]) if arguments else None))
     with for_good():

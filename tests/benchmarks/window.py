@@ -28,7 +28,9 @@ from workbench.gui.state.pacer import NO_END, Pacer
 
 START = """
 import os, time
-from workbench.gui.app import Application
+from workbench.engine.start_up import for_good
+with for_good():
+    from workbench.gui.app import Application
 app = Application()
 window = app.open_window()
 while not window.windowHandle().isExposed():
