@@ -34,7 +34,7 @@ class Snapshot:
     active: int
     running: bool
     compiling: tuple[float, float] | None
-    """While a second process compiles: the share of the pieces that are ready, and the seconds so far."""
+    """While further processes compile: the share of the pieces that are ready, and the seconds so far."""
     missed: bool = False
     """Whether a replay has just failed to arrive at the run's own state."""
     kept: Sequence[Kept] = ()
